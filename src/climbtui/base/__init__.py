@@ -1,0 +1,1 @@
+"""What every floor needs: errors, safe text, files, commands and processes."""

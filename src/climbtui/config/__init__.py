@@ -1,0 +1,1 @@
+"""Every schema that a user writes, and the tasks."""

@@ -1,0 +1,1 @@
+"""Starts, measures, concludes and resumes climbs. Knows no display."""

@@ -1,0 +1,1 @@
+"""Run records: their events, and the facts and protections that they give."""

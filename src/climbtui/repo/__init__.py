@@ -1,0 +1,1 @@
+"""Git: the change, the checkouts and the commit."""

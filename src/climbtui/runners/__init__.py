@@ -1,0 +1,1 @@
+"""One run in one checkout, here or on a cluster."""

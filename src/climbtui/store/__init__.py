@@ -1,0 +1,1 @@
+"""Climbs on disk."""

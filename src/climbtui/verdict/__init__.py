@@ -1,0 +1,1 @@
+"""Pure judgement: the keep rules, protections, the auto policy and stability."""

@@ -1,0 +1,1 @@
+"""The keep rules: which pairs to run, and what their scores decide."""

@@ -1,0 +1,1 @@
+"""Workflow files: their steps, models and agents."""

@@ -39,6 +39,14 @@ class RuleSettings(Struct, frozen=True):
     cap_factor: int = 1  # doubled each time an inconclusive climb is resumed
     risk_share: float = 1.0  # this climb's share of the 5% chance of keeping a useless change
 
+    @property
+    def tuning_tasks(self) -> range:
+        return range(self.tuning)
+
+    @property
+    def held_out_tasks(self) -> range:
+        return range(self.tuning, self.tuning + self.held_out)
+
 
 class Decision(Struct, frozen=True):
     verdict: Literal["keep", "discard", "inconclusive"]
@@ -68,6 +76,9 @@ class Standing(Struct, frozen=True):
 class Rule(Protocol):
     @property
     def decision(self) -> Decision | None: ...
+
+    def fixed_plan(self) -> list[PairId]:
+        """Every pair, if all are judged whatever they score; else none."""
 
     def wanted(self, count: int) -> list[PairId]:
         """The pair to be judged next, then those worth starting early: at most `count`."""

@@ -1,0 +1,48 @@
+"""`rule: evidence`: run pairs until the evidence decides, tuning tasks first."""
+
+from __future__ import annotations
+
+from climbtui.verdict.rules.contract import Decision, Measure, PairId, RuleSettings, Stage, Standing
+from climbtui.verdict.rules.held_out import HeldOut
+from climbtui.verdict.rules.reasons import decide
+from climbtui.verdict.rules.tuning import Tuning
+
+
+class EvidenceRule:
+    def __init__(self, settings: RuleSettings) -> None:
+        self.decision: Decision | None = None
+        self._settings = settings
+        self._tuning = Tuning(settings)
+        self._held_out: HeldOut | None = None
+
+    @property
+    def _stage(self) -> Tuning | HeldOut:
+        return self._held_out or self._tuning
+
+    def fixed_plan(self) -> list[PairId]:
+        return []
+
+    def wanted(self, count: int) -> list[PairId]:
+        if self.decision:
+            return []
+        stage = self._stage
+        return stage.order.peek(min(count, stage.horizon(count)) if count > 1 else count)
+
+    def needs(self, pair: PairId) -> bool:
+        return self.decision is None and self._stage.order.is_open(pair)
+
+    def add(self, baseline: Measure, candidate: Measure) -> None:
+        stage = self._stage
+        stage.add(baseline, candidate)
+        if stage.ending in ("gain", "saving", "repair") and self._settings.held_out:
+            self._held_out = HeldOut(self._settings)
+        elif stage.ending:
+            self.decision = decide(self._tuning, self._held_out)
+
+    def standing(self) -> Standing:
+        stage: Stage = "held_out" if self._held_out else "tuning"
+        lean = self._stage.lean()
+        if self.decision:
+            lean = {"keep": 1.0, "discard": -1.0, "inconclusive": lean}[self.decision.verdict]
+        held_out = self._held_out.scores.difference() if self._held_out else None
+        return Standing(stage, lean, self._tuning.scores.difference(), held_out)

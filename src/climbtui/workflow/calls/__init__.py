@@ -1,0 +1,1 @@
+"""Calls to models and coding agents: their cost, their rate limits and their replies."""

@@ -11,46 +11,50 @@ import math
 
 # The stake is split in two, and each half risks this share of itself on the worst value, -1. The
 # cautious half grows fastest on noisy values and the bold half on steady ones.
-CAUTIOUS, BOLD = 0.5, 0.9
-# Far past every threshold, and far from overflow. Giving money away keeps a bet fair or losing.
-CEILING = 1e100
+SHARES = (0.5, 0.9)
+LOWEST_BAR = -0.99  # nothing can be bet against -1, which no value is under
+CEILING = 1e100  # far past every threshold, and far from overflow
 
 
 class Bet:
     """Evidence that values from -1 to 1 average more than `bar`."""
 
-    __slots__ = ("_bold", "_cautious", "bar", "odds", "peak")
+    __slots__ = ("_count", "_shares", "_stakes", "bar", "odds", "peak")
 
-    def __init__(self, bar: float = 0.0) -> None:
-        self.bar = bar
-        self._cautious = self._bold = 0.5
+    def __init__(self, bar: float = 0.0, shares: tuple[float, float] = SHARES) -> None:
+        self.bar = max(bar, LOWEST_BAR)
         self.odds = self.peak = 1.0
+        self._shares, self._stakes, self._count = shares, (0.5, 0.5), 0
 
     def add(self, value: float) -> None:
-        payoff = (value - self.bar) / (1 + self.bar)
-        self._cautious *= 1 + CAUTIOUS * payoff
-        self._bold *= 1 + BOLD * payoff
-        self.odds = self._cautious + self._bold
-        if self.odds > self.peak:
-            if self.odds > CEILING:
-                self._cautious, self._bold = (
-                    self._cautious / self.odds * CEILING,
-                    self._bold / self.odds * CEILING,
-                )
-                self.odds = CEILING
-            self.peak = self.odds
+        self._count += 1
+        self._stakes = self._after(self._stakes, value)
+        self.odds = sum(self._stakes)
+        self.peak = max(self.peak, self.odds)
 
     def streak_to(self, odds: float, value: float, limit: int) -> int:
         """How many values like this one would bring the evidence to `odds`; `limit` if no fewer would."""
-        payoff = (value - self.bar) / (1 + self.bar)
-        cautious, bold = self._cautious, self._bold
+        stakes = self._stakes
         for count in range(limit):
-            if cautious + bold >= odds:
+            if sum(stakes) >= odds:
                 return count
-            cautious *= 1 + CAUTIOUS * payoff
-            bold *= 1 + BOLD * payoff
+            stakes = self._after(stakes, value)
         return limit
+
+    def values_to(self, odds: float) -> float:
+        """How many more values it takes to reach `odds` at the pace so far; infinite if it is losing."""
+        if self.odds >= odds:
+            return 0
+        grown = 2 * max(self._stakes)
+        return self._count * math.log(odds / self.odds) / math.log(grown) if grown > 1 else math.inf
 
     def progress(self, odds: float) -> float:
         """From 0, no evidence, to 1, `odds` reached."""
         return min(1.0, math.log(max(self.odds, 1.0)) / math.log(odds))
+
+    def _after(self, stakes: tuple[float, float], value: float) -> tuple[float, float]:
+        payoff = (value - self.bar) / (1 + self.bar)
+        return (
+            min(CEILING, stakes[0] * (1 + self._shares[0] * payoff)),
+            min(CEILING, stakes[1] * (1 + self._shares[1] * payoff)),
+        )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from climbtui.verdict.rules.contract import Decision, Measure, PairId, RuleSettings, Stage, Standing
 from climbtui.verdict.rules.held_out import HeldOut
 from climbtui.verdict.rules.reasons import decide
-from climbtui.verdict.rules.tuning import Tuning
+from climbtui.verdict.rules.tuning import WINS, Tuning
 
 
 class EvidenceRule:
@@ -26,7 +26,9 @@ class EvidenceRule:
         if self.decision:
             return []
         stage = self._stage
-        return stage.order.peek(min(count, stage.horizon(count)) if count > 1 else count)
+        if count > 1:
+            count = min(count, len(stage.order.extra) or max(1, stage.pairs_ahead(count)))
+        return stage.order.peek(count)
 
     def needs(self, pair: PairId) -> bool:
         return self.decision is None and self._stage.order.is_open(pair)
@@ -34,8 +36,8 @@ class EvidenceRule:
     def add(self, baseline: Measure, candidate: Measure) -> None:
         stage = self._stage
         stage.add(baseline, candidate)
-        if stage.ending in ("gain", "saving", "repair") and self._settings.held_out:
-            self._held_out = HeldOut(self._settings)
+        if isinstance(stage, Tuning) and stage.ending in WINS and self._settings.held_out:
+            self._held_out = HeldOut(self._settings, stage.ending)
         elif stage.ending:
             self.decision = decide(self._tuning, self._held_out)
 
@@ -44,5 +46,5 @@ class EvidenceRule:
         lean = self._stage.lean()
         if self.decision:
             lean = {"keep": 1.0, "discard": -1.0, "inconclusive": lean}[self.decision.verdict]
-        held_out = self._held_out.scores.difference() if self._held_out else None
-        return Standing(stage, lean, self._tuning.scores.difference(), held_out)
+        held_out = self._held_out.scores.difference_so_far() if self._held_out else None
+        return Standing(stage, lean, self._tuning.scores.difference_so_far(), held_out)

@@ -55,7 +55,7 @@ class MeansRule:
         else:
             table = (self._tuning if stage == "tuning" else self._held_out).table
             lean = _rank(table)[0] * self._judged / len(self._plan) if table.pairs else 0.0
-        return Standing(stage, lean, self._tuning.difference(), self._held_out.difference())
+        return Standing(stage, lean, self._tuning.difference_so_far(), self._held_out.difference_so_far())
 
     def _decide(self) -> Decision:
         if not self._tuning.table.ever_passed:

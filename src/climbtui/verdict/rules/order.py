@@ -15,6 +15,7 @@ class Order:
     def __init__(self, tasks: range, seed: int, max_pairs: int, max_attempts: int) -> None:
         self.tasks = tasks
         self.swept = 0  # pairs taken in their turn
+        self._taken = 0
         self.attempts = dict.fromkeys(tasks, 0)
         self.extra: deque[int] = deque()
         self._max_pairs, self._max_attempts = max_pairs, max_attempts
@@ -36,7 +37,7 @@ class Order:
     def peek(self, count: int) -> list[PairId]:
         """The next pairs as things stand, up to the first that a cap forbids."""
         self._shuffle_ahead(count)
-        room = len(self.extra) + self._max_pairs - self.swept
+        room = self._max_pairs - self._taken
         planned: dict[int, int] = {}
         pairs = []
         for task in islice(chain(self.extra, self._sweeps), min(count, room)):
@@ -52,6 +53,7 @@ class Order:
         swept = not self.extra
         task = self._sweeps.popleft() if swept else self.extra.popleft()
         self.swept += swept
+        self._taken += 1
         self.attempts[task] += 1
         return task, swept
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from climbtui.verdict.rules.risk import SIDE_ODDS
+from climbtui.verdict.rules.risk import REPAIR_ODDS
 
 # If a task did not improve, "baseline scores 0 and candidate scores 1" has a chance of at most 1 in 4.
 ODDS_PER_PAIR = 4
@@ -39,7 +39,7 @@ class Streaks:
 
 class Repairs:
     def __init__(self, tasks: int, risk_share: float) -> None:
-        self.length = math.ceil(math.log(SIDE_ODDS * tasks / risk_share, ODDS_PER_PAIR))
+        self.length = math.ceil(math.log(REPAIR_ODDS * tasks / risk_share, ODDS_PER_PAIR))
         self.repaired, self.broken = Streaks(1, self.length), Streaks(-1, self.length)
 
     def add(self, task: int, attempt: int, gained: float) -> None:

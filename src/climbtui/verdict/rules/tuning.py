@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Literal
 
-from climbtui.verdict.rules.betting import Bet
+from climbtui.verdict.rules import futility
 from climbtui.verdict.rules.contract import Measure, RuleSettings
 from climbtui.verdict.rules.order import Order
 from climbtui.verdict.rules.repairs import Repairs
@@ -14,12 +14,11 @@ from climbtui.verdict.rules.scores import Scores
 from climbtui.verdict.rules.table import gain
 
 Ending = Literal["gain", "saving", "repair", "loss", "no_gain", "never_passed", "cap"]
+WINS = ("gain", "saving", "repair")
 
 MIN_CAP, CAP_SWEEPS = 150, 3  # the default cap is the larger of so many pairs and so many sweeps
 SAMPLE = 30  # a win needs a pair on every task, or on a random sample of this many
 SIDE_LOSS = 0.15  # a saving or a repair wins only once a loss of this much is ruled out
-GIVE_UP_ODDS = 8.0  # against a gain of `min_gain`
-HOPE_ODDS = 2.0  # evidence this strong for a saving or a small gain is worth following
 
 
 class Tuning:
@@ -30,67 +29,89 @@ class Tuning:
         self.scores = Scores(settings.risk_share, settings.max_loss)
         self.savings = Savings(self.scores.table, settings.risk_share)
         self.repairs = Repairs(settings.tuning, settings.risk_share)
-        self.small = Bet(-min(settings.min_gain, 0.99))
-        self.safe = Bet(-SIDE_LOSS)
-        self.tolerable = Bet(-settings.max_loss) if settings.max_loss else None
-        self._steady = Bet()
+        self.futility = futility.Futility(settings.min_gain)
+        self._safe = self.scores.against_loss(SIDE_LOSS)
+        self._best_gain = 0.0
+        self._always_lost = True
 
     def add(self, baseline: Measure, candidate: Measure) -> None:
         task, swept = self.order.take()
         gained = gain(baseline, candidate)
         self.scores.add(task, baseline, candidate, swept=swept)
         self.repairs.add(task, self.order.attempts[task], gained)
+        self._best_gain = max(self._best_gain, gained)
+        self._always_lost = self._always_lost and gained == -1
         if swept:
             self.savings.add(baseline, candidate)
-            self.small.add(-gained)
-            self.safe.add(gained)
-            self._steady.add((gained > 0) - (gained < 0))
-            if self.tolerable:
-                self.tolerable.add(gained)
-        if not self.order.extra:
-            self.ending = self._judge()
-        if self.ending in ("gain", "saving", "repair", "no_gain") and not self.scores.table.ever_passed:
-            self.ending = "never_passed"
-        if not self.ending and not self.order.peek(1):
-            self.ending = "cap" if self.scores.table.ever_passed else "never_passed"
+            self.futility.add(gained)
+        ending = None if self.order.extra else self._won() or self._lost()
+        if not ending and not self.order.extra:
+            self.order.ask_again(self._repairs_to_settle())
+        if not ending and not self.order.peek(1):
+            ending = "cap"
+        self.ending = "never_passed" if ending and not self.scores.table.ever_passed else ending
 
-    def _judge(self) -> Ending | None:
-        scores, swept, tasks = self.scores, self.order.swept, self.settings.tuning
-        if scores.shown_lower:
-            return "loss"
-        if swept < min(tasks, SAMPLE):
+    def _won(self) -> Ending | None:
+        if self._unsampled > 0:
             return None
-        if scores.shown_higher:
+        if self.scores.shown_higher:
             return "gain"
-        change = scores.table.score.change
-        saving = bet.odds if (bet := self.savings.best()) else 0.0
-        safe = self.safe.odds >= CLAIM_ODDS
-        if saving >= self.savings.needed:
-            if self.tolerable and self.tolerable.odds >= CLAIM_ODDS and change >= self.tolerable.bar:
-                scores.floor = self.tolerable.bar
-                return "saving"
-            if safe and change >= 0:
-                scores.floor = -SIDE_LOSS
-                return "saving"
-        if swept < tasks or self.small.peak < GIVE_UP_ODDS:
-            return None
-        if extra := self.repairs.to_settle():
-            self.order.ask_again(extra)
-            return None
-        if self.repairs.net > 0:
-            if safe and change > 0:
-                scores.floor = -SIDE_LOSS
-                return "repair"
-            return None
-        if self.small.odds >= GIVE_UP_ODDS and max(saving, self._steady.odds) < HOPE_ODDS:
-            return "no_gain"
+        change, safe = self.scores.table.score.change, self._safe.peak >= CLAIM_ODDS
+        if ((safe and change >= 0) or self.scores.tolerable) and self.savings.shown:
+            return "saving"
+        if safe and change > 0 and self.repairs.net > 0 and not self.repairs.to_settle():
+            return "repair"
         return None
 
-    def horizon(self, limit: int) -> int:
-        if self.order.extra:
-            return len(self.order.extra)
-        unsampled = min(self.settings.tuning, SAMPLE) - self.order.swept
-        return max(1, unsampled, self.scores.higher.streak_to(self.scores.gain_odds, 1.0, limit))
+    def _lost(self) -> Ending | None:
+        if self.scores.shown_too_low:
+            return "loss"
+        # One more total loss or two will show a regression, which tells more than "no gain".
+        if self.order.swept < self.settings.tuning or not self.futility.reached or self._always_lost:
+            return None
+        if self.savings.in_sight or self._repairs_to_settle() or self.repairs.net > 0:
+            return None
+        return "no_gain"
+
+    def _repairs_to_settle(self) -> list[int]:
+        """Single tasks get a closer look once the set as a whole is unlikely to win soon."""
+        runs = self.settings.runs
+        if self.order.swept < self.settings.tuning or self.futility.small.peak < futility.ODDS:
+            return []
+        return [] if runs and runs < self.repairs.length else self.repairs.to_settle()
+
+    @property
+    def _unsampled(self) -> int:
+        return min(self.settings.tuning, SAMPLE) - self.order.swept
+
+    def pairs_ahead(self, limit: int) -> int:
+        """How many pairs are likely to be judged: as many as a winning streak or a run of ties would take."""
+        to_win = self.scores.higher.streak_to(self.scores.gain_odds, self._best_gain or 1.0, limit)
+        to_stop = max(self.settings.tuning - self.order.swept, self.futility.ties_to_reach(limit))
+        if self.savings.progress() > 0.2 if self.order.swept else False:
+            to_stop = limit
+        return min(max(self._unsampled, to_win), to_stop)
+
+    def pairs_to_decide(self) -> float:
+        """At the pace so far."""
+        scores = self.scores
+        to_win, to_lose = (
+            scores.higher.values_to(scores.gain_odds),
+            scores.past_max_loss.values_to(CLAIM_ODDS),
+        )
+        safe = self._safe.values_to(CLAIM_ODDS) if scores.table.score.change >= 0 else float("inf")
+        if self.savings.in_sight:
+            if scores.within_max_loss:
+                safe = min(safe, scores.within_max_loss.values_to(CLAIM_ODDS))
+            return min(to_win, to_lose, max(safe, self.savings.pairs_to_show()))
+        if self.repairs.net > 0:
+            return min(to_win, to_lose, safe)
+        return min(to_win, to_lose, self.futility.ties_to_reach(10_000))
 
     def lean(self) -> float:
-        return self.scores.higher.progress(self.scores.gain_odds) - self.small.progress(GIVE_UP_ODDS)
+        if not self.order.swept:
+            return 0.0
+        saving = self.savings.progress() * self._safe.progress(CLAIM_ODDS)
+        against = 0.0 if self.savings.in_sight else self.futility.progress()
+        towards = max(self.scores.higher.progress(self.scores.gain_odds), saving)
+        return towards - max(against, self.scores.past_max_loss.progress(CLAIM_ODDS))

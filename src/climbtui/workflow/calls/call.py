@@ -40,7 +40,7 @@ class Caller:
         event: Event = {
             "kind": "engine:usage",
             "model": model,
-            "usage": tokens.as_usage() if tokens else {"kind": "unknown"},
+            "usage": tokens.as_usage() if tokens and tokens.counted else {"kind": "unknown"},
             "cost": {"kind": "unknown"} if usd is None else {"kind": "reported", "usd": usd},
             **{name: value for name, value in {**details, "grading": self.grading}.items() if value},
         }

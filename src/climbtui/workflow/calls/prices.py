@@ -20,6 +20,7 @@ _CLOSED_MODELS = {
     "anthropic": re.compile(r"claude-"),
     "google": re.compile(r"gemini-"),
 }
+_SHORT_PROMPT = 100_000  # tokens, below every higher rate
 _SNAPSHOT = re.compile(r"(-(\d{8}|\d{4}-\d\d-\d\d|\d{3,4}|\d\d-\d\d|latest|preview|0))+$")
 
 
@@ -35,6 +36,11 @@ class Tokens(Struct, frozen=True, omit_defaults=True):
     def with_cached_input(cls, all_input: int, output: int, cached: int) -> Tokens:
         """For an API whose input count includes the cached tokens."""
         return cls(max(all_input - cached, 0), output, cached)
+
+    @property
+    def counted(self) -> bool:
+        """Servers that do not count say 0."""
+        return any(msgspec.structs.astuple(self))
 
     def as_usage(self) -> dict[str, Any]:
         return {"kind": "reported", **msgspec.to_builtins(self)}
@@ -53,7 +59,7 @@ def priced(event: Event, prices: Mapping[str, Price]) -> Event:
     tokens = Tokens(0, 0) if refused else _tokens(event.get("usage"))
     if tokens is None:
         return event
-    estimate = _by_user(model, tokens, prices) or _by_table(model, tokens, event.get("baseUrl"))
+    estimate = _by_user(model, tokens, prices) or _by_table(model, tokens, event)
     if estimate is None:
         return event
     return {**event, "cost": {"kind": "estimated", "usd": estimate[0], "entry": estimate[1]}}
@@ -66,7 +72,7 @@ def _tokens(usage: object) -> Tokens | None:
         tokens = msgspec.convert({k: v for k, v in usage.items() if v is not None}, Tokens, strict=False)
     except msgspec.ValidationError:
         return None
-    return tokens if tokens != Tokens(0, 0) else None  # some servers say 0 when they do not count
+    return tokens if tokens.counted else None
 
 
 def _by_user(model: str, tokens: Tokens, prices: Mapping[str, Price]) -> tuple[float, str] | None:
@@ -84,9 +90,9 @@ def _by_user(model: str, tokens: Tokens, prices: Mapping[str, Price]) -> tuple[f
     return millionths / 1e6, f"prices: {name}"
 
 
-def _by_table(model: str, tokens: Tokens, base_url: object) -> tuple[float, str] | None:
+def _by_table(model: str, tokens: Tokens, event: Event) -> tuple[float, str] | None:
     seller: dict[str, Any]
-    if base_url:
+    if base_url := event.get("baseUrl"):
         if not str(base_url).startswith("https://"):  # no seller takes keys in the clear
             return None
         seller = {"provider_api_url": str(base_url)}
@@ -99,19 +105,30 @@ def _by_table(model: str, tokens: Tokens, base_url: object) -> tuple[float, str]
 
     import genai_prices
 
+    all_input = tokens.input + tokens.cache_read + tokens.cache_write
+    # An agent's tokens are a sum over many requests, which the rates for one long prompt do not fit.
+    parts = 1 + all_input // _SHORT_PROMPT if event.get("agent") else 1
     usage = genai_prices.Usage(
-        input_tokens=tokens.input + tokens.cache_read + tokens.cache_write,
-        output_tokens=tokens.output,
-        cache_read_tokens=tokens.cache_read,
-        cache_write_tokens=tokens.cache_write,
+        input_tokens=all_input // parts,
+        output_tokens=tokens.output // parts,
+        cache_read_tokens=tokens.cache_read // parts,
+        cache_write_tokens=tokens.cache_write // parts,
     )
     try:
         found = genai_prices.calc_price(usage, model, **seller)
     except (LookupError, ValueError):
         return None
-    if _family(found.model.id) != _family(model) or not any(vars(found.model_price).values()):
-        return None  # the table matches by prefix and substring, and some entries hold no price
-    return float(found.total_price), f"genai-prices: {found.provider.id}/{found.model.id}"
+    # The table also matches by prefix and substring, and some of its entries hold no price.
+    names = {_family(name) for name in (found.model.id, *_aliases(found.model.match))}
+    if _family(model) not in names or not any(vars(found.model_price).values()):
+        return None
+    return float(found.total_price) * parts, f"genai-prices: {found.provider.id}/{found.model.id}"
+
+
+def _aliases(clause: object) -> list[str]:
+    """The whole names in a table entry's rule for matching."""
+    own = [getattr(clause, kind) for kind in ("equals", "starts_with", "contains") if hasattr(clause, kind)]
+    return own + [name for part in getattr(clause, "or_", []) for name in _aliases(part)]
 
 
 def _bare(model: str) -> str:

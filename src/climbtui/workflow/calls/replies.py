@@ -85,8 +85,10 @@ def _json_values(text: str) -> Iterator[tuple[str, Any]]:
     while opening := _OPENING.search(text, position):
         try:
             value, position = decoder.raw_decode(text, opening.start())
-        except (ValueError, RecursionError):
-            position, false_starts = opening.start() + 1, false_starts + 1
+        except (ValueError, RecursionError) as error:
+            # A value inside a broken one is a part of the answer, not the answer.
+            position = max(getattr(error, "pos", 0), opening.start() + 1)
+            false_starts += 1
             if false_starts > _FALSE_STARTS:
                 raise Unreadable("the reply is mostly broken JSON") from None
         else:

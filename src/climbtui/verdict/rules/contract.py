@@ -56,7 +56,7 @@ class Decision(Struct, frozen=True):
 
 
 class Difference(Struct, frozen=True):
-    """Candidate less baseline, in the mean of the tasks' mean scores."""
+    """Candidate less baseline, in the mean of the tasks' mean scores, with a 95% interval."""
 
     mean: float
     low: float

@@ -70,6 +70,10 @@ class Doubts:
             for _ in range(max(1, self._credit + history.strikes - min(1, history.big_gains)))
         ]
 
+    def doubted(self) -> list[int]:
+        """The open tasks that have lost a pair, rather than merely run too few."""
+        return [task for task, history in self.open.items() if history.lost]
+
     def burdened(self, scores: Means) -> dict[int, History]:
         """The tasks that are level on score, and dearer or longer in every pair."""
         return {

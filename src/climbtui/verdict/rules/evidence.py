@@ -7,6 +7,10 @@ from climbtui.verdict.rules.held_out import HeldOut
 from climbtui.verdict.rules.reasons import decide
 from climbtui.verdict.rules.tuning import WINS, Tuning
 
+# Pairs started early are wasted if the verdict comes first, and without them slots stand idle. At
+# least so many pairs, and this share of those judged, are worth starting, except on an unbroken streak.
+LEAST_AHEAD, SHARE_AHEAD = 4, 0.2
+
 
 class EvidenceRule:
     def __init__(self, settings: RuleSettings) -> None:
@@ -27,8 +31,13 @@ class EvidenceRule:
             return []
         stage = self._stage
         if count > 1:
-            count = min(count, len(stage.order.extra) or max(1, stage.pairs_ahead(count)))
+            count = min(count, len(stage.order.extra) or self._pairs_ahead(count))
         return stage.order.peek(count)
+
+    def _pairs_ahead(self, limit: int) -> int:
+        stage = self._stage
+        least = 1 if stage.scores.always_gained else max(LEAST_AHEAD, int(SHARE_AHEAD * stage.order.swept))
+        return max(least, stage.pairs_ahead(limit))
 
     def needs(self, pair: PairId) -> bool:
         return self.decision is None and self._stage.order.is_open(pair)

@@ -19,9 +19,9 @@ MIN_CAP, CAP_SWEEPS = 60, 8  # the default cap is the larger of so many pairs an
 SAMPLE = 50  # a keep needs a pair on every task, or on a random sample of this many
 LARGE_LOSS = 0.3  # always ruled out before a keep
 PERFECT_PAIRS = 3  # unless so many pairs all went from 0 to 1
-# A gain in score may be fitted to the tuning tasks, so before the cap it also needs odds against a mild loss.
-MILD_LOSS, MILD_ODDS = 0.1, 4.0
-MILD_SHARES = (0.5, 0.9)
+# A gain or a repair may be fitted to the tuning tasks, so until the cap
+# it also needs these odds against a mild loss.
+MILD_LOSS, MILD_ODDS = 0.1, 6.0
 # Good pairs to clear a task: one that fell from 0.95 to 0.05 has two once in 100. A sample may miss
 # the task anyway, so there the second pair is not worth its cost.
 CREDIT, SAMPLED_CREDIT = 2, 1
@@ -39,8 +39,8 @@ class HeldOut:
         self.doubts = Doubts(tasks, max_loss, CREDIT if tasks <= SAMPLE else SAMPLED_CREDIT)
         self.perfect = True
         self._safe = self.scores.against_loss(LARGE_LOSS)
-        self._mild = self.scores.against_loss(MILD_LOSS, MILD_SHARES)
-        self._mild_odds = MILD_ODDS if won_by == "gain" else 0.0
+        self._mild = self.scores.against_loss(MILD_LOSS)
+        self._mild_odds = 0.0 if won_by == "saving" else MILD_ODDS
         self._best_gain = 0.0
 
     def add(self, baseline: Measure, candidate: Measure) -> None:
@@ -57,8 +57,7 @@ class HeldOut:
         elif not self.order.extra:
             self._go_on(task, lost=gained < 0)
         if not self.ending and not self.order.peek(1):
-            in_doubt = any(history.lost for history in self.doubts.open.values())
-            self.ending = "holds" if self._no_large_loss and not in_doubt else "cap"
+            self.ending = "holds" if self._no_large_loss and not self.doubts.doubted() else "cap"
 
     def _go_on(self, task: int, *, lost: bool) -> None:
         if self._no_large_loss and self._mild.peak >= self._mild_odds:
@@ -101,5 +100,7 @@ class HeldOut:
         return min(max(to_hold, len(self.doubts.to_clear())), scores.past_max_loss.values_to(CLAIM_ODDS))
 
     def lean(self) -> float:
-        towards = min(self._safe.progress(CLAIM_ODDS), self._mild.progress(MILD_ODDS))
+        towards = self._safe.progress(CLAIM_ODDS)
+        if self._mild_odds:
+            towards = min(towards, self._mild.progress(self._mild_odds))
         return towards - self.scores.past_max_loss.progress(CLAIM_ODDS)

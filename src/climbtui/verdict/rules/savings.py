@@ -9,7 +9,8 @@ from climbtui.verdict.rules.contract import Measure
 from climbtui.verdict.rules.risk import CLAIM_ODDS, COST_ODDS, ROUNDS_ODDS
 from climbtui.verdict.rules.table import TIE, Table
 
-HOPE_ODDS = 3.0  # evidence this strong is worth following when the score shows no gain
+# Evidence this strong is worth following when the score shows no gain.
+ROUNDS_HOPE, COST_HOPE = 5.0, 3.0
 
 
 def share_saved(baseline: float, candidate: float) -> float:
@@ -36,18 +37,22 @@ class Savings:
 
     @property
     def shown(self) -> Literal["rounds", "cost"] | None:
-        if self._rounds_open and self._fewer_rounds.odds >= self._rounds_odds:
+        """The evidence is there, and the table agrees with it."""
+        if not self._scores_anything:
+            return None
+        if self._fewer_rounds.peak >= self._rounds_odds and self._table.rounds.change < 0:
             return "rounds"
-        return "cost" if self._cost_open and self._cheaper.odds >= self._cost_odds else None
+        if self._cost_open and self._cheaper.peak >= self._cost_odds and self._table.usd.change < 0:
+            return "cost"
+        return None
 
     @property
     def in_sight(self) -> bool:
-        if self._rounds_open and self._fewer_rounds.odds >= HOPE_ODDS:
-            return True
-        return (self._cost_open and self._cheaper_rounds.odds >= HOPE_ODDS) or self.shown is not None
+        cheaper = self._cost_open and self._cheaper_rounds.odds >= COST_HOPE
+        return (cheaper or self._fewer_rounds.odds >= ROUNDS_HOPE) and self._scores_anything
 
     def progress(self) -> float:
-        rounds = self._rounds_open * self._fewer_rounds.progress(self._rounds_odds)
+        rounds = self._fewer_rounds.progress(self._rounds_odds)
         return max(rounds, self._cost_open * self._cheaper.progress(self._cost_odds))
 
     def pairs_to_show(self) -> float:
@@ -56,15 +61,9 @@ class Savings:
     @property
     def _scores_anything(self) -> bool:
         """Failing sooner is no saving."""
-        return self._table.score.both[1] > TIE
-
-    @property
-    def _rounds_open(self) -> bool:
-        return self._table.rounds.change < 0 and self._scores_anything
+        return self._table.pairs > 0 and self._table.score.both[1] > TIE
 
     @property
     def _cost_open(self) -> bool:
         """Rounds rank before cost, so a lower cost cannot pay for more of them."""
-        table = self._table
-        cheaper = table.costs_known and table.usd.change < 0
-        return cheaper and self._more_rounds.odds < CLAIM_ODDS and self._scores_anything
+        return self._table.costs_known and self._more_rounds.odds < CLAIM_ODDS

@@ -16,6 +16,7 @@ class Scores:
         self.table = Table()
         self.gain_odds = GAIN_ODDS / risk_share
         self.higher, self.lower = Bet(), Bet()
+        self.always_gained = True
         self._interval = Interval()
         self._floors: list[Bet] = []
         self.within_max_loss = self.against_loss(max_loss, MAX_LOSS_SHARES) if max_loss else None
@@ -32,6 +33,7 @@ class Scores:
         if not swept:
             return
         gained = gain(baseline, candidate)
+        self.always_gained = self.always_gained and gained > 0
         self._interval.add(gained)
         for bet in (self.higher, *self._floors):
             bet.add(gained)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Literal
 
 from climbtui.verdict.rules import futility
@@ -19,13 +20,18 @@ WINS = ("gain", "saving", "repair")
 MIN_CAP, CAP_SWEEPS = 150, 3  # the default cap is the larger of so many pairs and so many sweeps
 SAMPLE = 30  # a win needs a pair on every task, or on a random sample of this many
 SIDE_LOSS = 0.15  # a saving or a repair wins only once a loss of this much is ruled out
+SLOW_WIN = 20  # pairs; a win this far off costs more than asking whether single tasks were repaired
+
+
+def default_cap(tasks: int) -> int:
+    return max(MIN_CAP, CAP_SWEEPS * tasks)
 
 
 class Tuning:
     def __init__(self, settings: RuleSettings) -> None:
         self.settings = settings
         self.ending: Ending | None = None
-        self.order = Order.capped(settings.tuning_tasks, settings, max(MIN_CAP, CAP_SWEEPS * settings.tuning))
+        self.order = Order.capped(settings.tuning_tasks, settings, default_cap(settings.tuning))
         self.scores = Scores(settings.risk_share, settings.max_loss)
         self.savings = Savings(self.scores.table, settings.risk_share)
         self.repairs = Repairs(settings.tuning, settings.risk_share)
@@ -66,19 +72,26 @@ class Tuning:
     def _lost(self) -> Ending | None:
         if self.scores.shown_too_low:
             return "loss"
-        # One more total loss or two will show a regression, which tells more than "no gain".
-        if self.order.swept < self.settings.tuning or not self.futility.reached or self._always_lost:
+        if self._unswept > 0:
             return None
-        if self.savings.in_sight or self._repairs_to_settle() or self.repairs.net > 0:
+        if not self.scores.table.ever_passed and self.futility.small.odds >= futility.ODDS:
+            return "never_passed"
+        # After nothing but total losses, a pair or two more show a regression, which tells the user more.
+        if not self.futility.reached or self._always_lost or self.savings.in_sight:
             return None
-        return "no_gain"
+        return None if self._repairs_to_settle() or self.repairs.net > 0 else "no_gain"
 
     def _repairs_to_settle(self) -> list[int]:
         """Single tasks get a closer look once the set as a whole is unlikely to win soon."""
-        runs = self.settings.runs
-        if self.order.swept < self.settings.tuning or self.futility.small.peak < futility.ODDS:
+        runs, (sweeps, part) = self.settings.runs, divmod(self.order.swept, self.settings.tuning)
+        if not sweeps or (runs and runs < self.repairs.length):
             return []
-        return [] if runs and runs < self.repairs.length else self.repairs.to_settle()
+        slow = sweeps >= 2 and not part and self.scores.higher.values_to(self.scores.gain_odds) > SLOW_WIN
+        return self.repairs.to_settle() if slow or self.futility.small.peak >= futility.ODDS else []
+
+    @property
+    def _unswept(self) -> int:
+        return self.settings.tuning - self.order.swept
 
     @property
     def _unsampled(self) -> int:
@@ -87,10 +100,8 @@ class Tuning:
     def pairs_ahead(self, limit: int) -> int:
         """How many pairs are likely to be judged: as many as a winning streak or a run of ties would take."""
         to_win = self.scores.higher.streak_to(self.scores.gain_odds, self._best_gain or 1.0, limit)
-        to_stop = max(self.settings.tuning - self.order.swept, self.futility.ties_to_reach(limit))
-        if self.savings.progress() > 0.2 if self.order.swept else False:
-            to_stop = limit
-        return min(max(self._unsampled, to_win), to_stop)
+        to_stop = limit if self.savings.in_sight else self.futility.ties_to_reach(limit)
+        return min(max(self._unsampled, to_win), max(self._unswept, to_stop))
 
     def pairs_to_decide(self) -> float:
         """At the pace so far."""
@@ -99,7 +110,7 @@ class Tuning:
             scores.higher.values_to(scores.gain_odds),
             scores.past_max_loss.values_to(CLAIM_ODDS),
         )
-        safe = self._safe.values_to(CLAIM_ODDS) if scores.table.score.change >= 0 else float("inf")
+        safe = self._safe.values_to(CLAIM_ODDS) if scores.table.score.change >= 0 else math.inf
         if self.savings.in_sight:
             if scores.within_max_loss:
                 safe = min(safe, scores.within_max_loss.values_to(CLAIM_ODDS))
@@ -109,8 +120,6 @@ class Tuning:
         return min(to_win, to_lose, self.futility.ties_to_reach(10_000))
 
     def lean(self) -> float:
-        if not self.order.swept:
-            return 0.0
         saving = self.savings.progress() * self._safe.progress(CLAIM_ODDS)
         against = 0.0 if self.savings.in_sight else self.futility.progress()
         towards = max(self.scores.higher.progress(self.scores.gain_odds), saving)

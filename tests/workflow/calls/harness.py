@@ -91,7 +91,7 @@ class Request(NamedTuple):
 
 
 class MockServer(ThreadingHTTPServer):
-    """Gives its `script` in order, and then repeats the last entry. An entry may be a function of the body."""
+    """Gives its `script` in order, then repeats the last entry. An entry may be a function of the body."""
 
     request_queue_size = 128
 

@@ -100,8 +100,8 @@ def test_a_bad_key_is_named_and_not_shown(new_run, server):
     [
         (ModelRef, "name: x\nbase_url: localhost:80", "2: `base_url`: it must start with http"),
         (ModelRef, "name: x\nkey_env: sk-proj-123", "2: `key_env`: give the name of the variable"),
-        (ModelRef, "name: x\ntemperature: warm", "2: `temperature`: it must be a number"),
-        (ModelRef, "name: x\nmax_tokens: 0", "2: `max_tokens`: it must be a whole number"),
+        (ModelRef, "name: x\ntemperature: warm", "2: `temperature` must be a number"),
+        (ModelRef, "name: x\nmax_tokens: 0", "2: `max_tokens` must be a whole number"),
         (ModelRef, "name: x\nextra: {stream: true}", "2: `extra`: climbtui sets `stream`"),
         (ModelRef, "name: scripted", "1: `name`: name a model"),
         (AgentRef, "name: codx", "1: `name`: .* Did you mean `codex`"),
@@ -112,8 +112,3 @@ def test_a_bad_key_is_named_and_not_shown(new_run, server):
 def test_a_mistake_in_a_file_names_its_line(schema, text, fix):
     with pytest.raises(BadInput, match=f"flow.yaml:{fix}"):
         convert(parse_document(text, "flow.yaml"), schema)
-
-
-def test_templates_are_left_for_the_workflow():
-    model = convert(parse_document('{name: x, temperature: "{{ t }}", base_url: "{{ u }}"}', "f"), ModelRef)
-    assert (model.temperature, model.base_url) == ("{{ t }}", "{{ u }}")

@@ -44,7 +44,7 @@ def test_an_answer_is_priced_from_its_tokens(api, run, server):
 )
 def test_the_request(api, path, system, run, server):
     turns = [Message("system", "Be brief"), Message("user", '{{ x }} $(id) "é"\n')]
-    model = server.model(api, "org/llama:8b", temperature="0", max_tokens="8", extra={"top_p": 0.5})
+    model = server.model(api, "org/llama:8b", temperature=0, max_tokens=8, extra={"top_p": 0.5})
     ask_model(model, turns, run.context)
     messages = [turn._asdict() for turn in turns[len(system) :]]
     settings = {"model": "org/llama:8b", "temperature": 0, "max_tokens": 8, "top_p": 0.5}

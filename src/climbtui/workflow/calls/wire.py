@@ -32,9 +32,9 @@ def request(
     turns = [{"role": role, "content": text.encode(errors="replace").decode()} for role, text in messages]
     body: dict[str, Any] = {"model": name, "messages": turns}
     if model.temperature is not None:
-        body["temperature"] = float(model.temperature)
+        body["temperature"] = model.temperature
     if server.api == "anthropic":
-        body["max_tokens"] = int(model.max_tokens or ANTHROPIC_MAX_TOKENS)
+        body["max_tokens"] = model.max_tokens or ANTHROPIC_MAX_TOKENS
         body["messages"] = [turn for turn in turns if turn["role"] != "system"]
         if system := [turn["content"] for turn in turns if turn["role"] == "system"]:
             body["system"] = "\n\n".join(system)
@@ -42,7 +42,7 @@ def request(
     if model.max_tokens:
         # OpenAI's reasoning models refuse the older name, and some other servers ignore the newer.
         newer = any(host in server.url for host in (".openai.com/", ".azure.com/"))
-        body["max_completion_tokens" if newer else "max_tokens"] = int(model.max_tokens)
+        body["max_completion_tokens" if newer else "max_tokens"] = model.max_tokens
     return "/chat/completions", body | model.extra
 
 

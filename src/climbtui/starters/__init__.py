@@ -1,0 +1,1 @@
+"""Ready-made projects: the demo, and what `climbtui init` writes."""

@@ -12,6 +12,7 @@ TABLES = {
         tables.large,
         tables.parallel,
         tables.coverage,
+        tables.promise,
         tables.forecast,
         tables.speed,
     )

@@ -10,7 +10,7 @@ from typing import Any
 from benchmarks.keep_rule.suites import Scenario, Shape, Suite
 from climbtui.records.run_id import RunId
 from climbtui.verdict.rules.choose import make_rule
-from climbtui.verdict.rules.contract import Measure, RuleSettings
+from climbtui.verdict.rules.contract import Difference, Measure, RuleSettings
 from climbtui.verdict.schedule import Schedule
 
 
@@ -71,3 +71,11 @@ def climb_suite(suite: Suite, jobs: int = 1, jitter: float = 0.0, **options: Any
         jobs,
         lambda run: suite.rng.lognormvariate(-(jitter**2) / 2, jitter) if jitter else 1.0,
     )
+
+
+def covers(difference: Difference, truth: float) -> bool:
+    return difference.low - 1e-9 <= truth <= difference.high + 1e-9
+
+
+def mislabels(difference: Difference, truth: float) -> bool:
+    return {"IMPROVEMENT": truth < 1e-9, "NOISE": False, "REGRESSION": truth > -1e-9}[difference.label]

@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from statistics import fmean
 
-from benchmarks.keep_rule.climbs import climb, climb_suite, suites
+from benchmarks.keep_rule.climbs import climb, climb_suite, covers, mislabels, suites
 from benchmarks.keep_rule.fixed import fixed_test, pairs_for
+from benchmarks.keep_rule.nulls import NULLS, share_kept
 from benchmarks.keep_rule.scenarios import LARGE, MIX, SCENARIOS
 from benchmarks.keep_rule.suites import Scenario, Shape, Suite
 from climbtui.verdict.rules.contract import Measure, RuleSettings
@@ -93,21 +94,33 @@ def parallel(count: int, seed: int) -> Rows:
 
 def coverage(count: int, seed: int) -> Rows:
     """How often the intervals at the verdict hold the true change, and how often a label is wrong."""
-    yield ["true effect", "rule", "tuning covered", "held out covered", "wrong label"]
-    rows = {**SCENARIOS, "-0.16": Scenario(-0.16, -0.16), "+0.3, -0.11": Scenario(0.3, -0.11)}
-    for name, scenario in rows.items():
+    yield ["true effect", "rule", "tuning covered", "held out covered", "wrong tuning label"]
+    # Just past the losses that the rule claims to rule out, where an interval is likeliest to miss.
+    edges = {"-0.16": Scenario(-0.16, -0.16), "+0.3 tuning, -0.11 held out": Scenario(0.3, -0.11)}
+    for name, scenario in (SCENARIOS | edges).items():
         for rule in ("evidence", "means"):
-            missed, wrong = [0, 0], 0
+            tuning, held_out, wrong = [], [], []
             for suite in suites(scenario, USUAL, count, seed):
                 standing = climb_suite(suite, name=rule).schedule.rule.standing()
-                truths = suite.true_change(range(USUAL[0])), suite.true_change(range(USUAL[0], sum(USUAL)))
-                for place, (seen, truth) in enumerate(
-                    zip((standing.tuning, standing.held_out), truths, strict=True)
-                ):
-                    missed[place] += seen is not None and not seen.low - 1e-9 <= truth <= seen.high + 1e-9
-                direction = {"IMPROVEMENT": 1, "NOISE": 0, "REGRESSION": -1}[standing.tuning.label]
-                wrong += direction != 0 and direction * truths[0] < 1e-9
-            yield [name, rule, *(f"{1 - miss / count:.1%}" for miss in missed), f"{wrong / count:.1%}"]
+                truth = suite.true_change(range(USUAL[0]))
+                tuning.append(covers(standing.tuning, truth))
+                wrong.append(mislabels(standing.tuning, truth))
+                if standing.held_out:
+                    held_out.append(covers(standing.held_out, suite.true_change(range(USUAL[0], sum(USUAL)))))
+            yield [name, rule, *map(_share, (tuning, held_out, wrong))]
+
+
+def _share(outcomes: list[bool]) -> str:
+    return f"{fmean(outcomes):.1%}" if len(outcomes) >= 100 else "too few"
+
+
+def promise(count: int, seed: int) -> Rows:
+    """Useless changes kept with no held-out set, no giving up, and the cap doubled twice."""
+    yield ["change", "tasks", "kept", "kept at `risk_share` 0.2"]
+    for name in NULLS:
+        for tasks in (1, 8, 60):
+            kept = (share_kept(name, tasks, count, seed, risk_share=share) for share in (1.0, 0.2))
+            yield [name, str(tasks), *(f"{share:.1%}" for share in kept)]
 
 
 def forecast(count: int, seed: int) -> Rows:

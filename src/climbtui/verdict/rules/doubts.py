@@ -10,7 +10,7 @@ from climbtui.verdict.rules.table import TIE, Means, gain
 
 BIG = 0.5  # a pair that loses this much is a strike; any other pair takes one off
 SUSPECT_STRIKES = 2  # such a task is run again at once
-LEAST_BROKEN_STRIKES = 5
+LEAST_BROKEN_STRIKES = 6  # as many total losses as it takes to show a regression
 FALSE_ALARM_ODDS = 50  # against any unchanged task of the set being called broken, in either way
 FALSE_BURDEN_ODDS = 8  # against any being called dearer or longer, which only asks a person
 
@@ -69,6 +69,9 @@ class Doubts:
             for task, history in self.open.items()
             for _ in range(max(1, self._credit + history.strikes - min(1, history.big_gains)))
         ]
+
+    def worst(self) -> int:
+        return max(self.histories, key=lambda task: (self.histories[task].strikes, self.histories[task].lost))
 
     def doubted(self) -> list[int]:
         """The open tasks that have lost a pair, rather than merely run too few."""

@@ -19,7 +19,7 @@ HELD_OUT_PAIRS = 20
 
 
 def likely_runs(settings: RuleSettings) -> tuple[int, int]:
-    """About four climbs in five end within this range."""
+    """At least four climbs in five end within this range."""
     tasks = settings.tuning + settings.held_out
     if settings.name == "means":
         runs = 2 * tasks * (settings.runs or DEFAULT_RUNS)
@@ -30,6 +30,6 @@ def likely_runs(settings: RuleSettings) -> tuple[int, int]:
     most = min(max(close_call, SWEEPS * settings.tuning, 2 * FEWEST_PAIRS), cap * settings.cap_factor)
     fewest = min(max(FEWEST_PAIRS, min(settings.tuning, tuning.SAMPLE)), most)
     if settings.held_out:
-        pairs = max(HELD_OUT_PAIRS, min(settings.held_out, held_out.SAMPLE))
+        pairs = max(HELD_OUT_PAIRS, min(held_out.CREDIT * settings.held_out, held_out.SAMPLE))
         most += min(pairs, (settings.runs or pairs) * settings.held_out * settings.cap_factor)
     return 2 * round(fewest), 2 * round(most)

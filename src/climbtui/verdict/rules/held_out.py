@@ -25,6 +25,7 @@ MILD_LOSS, MILD_ODDS = 0.1, 6.0
 # Good pairs to clear a task: one that fell from 0.95 to 0.05 has two once in 100. A sample may miss
 # the task anyway, so there the second pair is not worth its cost.
 CREDIT, SAMPLED_CREDIT = 2, 1
+FALLING_ODDS = 4.0  # past this the whole set looks lower, and sweeps tell more than one task would
 BURDENS_AT_ONCE = 4  # one task that is surely dearer is enough to ask a person
 
 
@@ -64,7 +65,8 @@ class HeldOut:
             self.order.ask_again(self.doubts.to_clear() or self._burdens_to_settle())
             if not self.order.extra:
                 self.ending = "holds"
-        elif lost and self.settings.runs is None:  # a task run ahead would reach `runs` before the others
+        # Not under `runs`, which a task that ran ahead would reach before the others.
+        elif lost and self.scores.lower.odds < FALLING_ODDS and self.settings.runs is None:
             self.order.ask_again(self.doubts.to_convict(task))
 
     @property

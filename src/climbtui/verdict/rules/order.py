@@ -50,8 +50,8 @@ class Order:
     def take(self) -> tuple[int, bool]:
         """The task of the pair that `peek` names first, and whether that pair is part of a sweep."""
         self._shuffle_ahead(1)
-        swept = not self.extra
-        task = self._sweeps.popleft() if swept else self.extra.popleft()
+        swept = not self.extra or len(self.tasks) == 1  # a lone task is never out of turn
+        task = (self.extra or self._sweeps).popleft()
         self.swept += swept
         self._taken += 1
         self.attempts[task] += 1

@@ -102,7 +102,7 @@ def _undecided(tuning: Tuning) -> str:
 
 def _holds(held_out: HeldOut) -> str:
     table = held_out.scores.table
-    if held_out.perfect:
+    if held_out.perfect and not held_out.scores.shown_higher:
         return f"On the held-out tasks all {table.pairs} pairs went from 0 to 1."
     return f"{_score(held_out)}.{_loss_bound(held_out)}"
 
@@ -116,7 +116,7 @@ def _lost(held_out: HeldOut, task: int) -> str:
 def _fails(held_out: HeldOut) -> str:
     if (task := held_out.doubts.broken) is not None:
         return f"But {_lost(held_out, task)}."
-    return f"{_score(held_out)}, so the win does not carry over."
+    return f"{_score(held_out)}; {_lost(held_out, held_out.doubts.worst())}."
 
 
 def _in_doubt(held_out: HeldOut) -> str:

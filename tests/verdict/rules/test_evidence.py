@@ -21,7 +21,8 @@ def kept(scenario, count):
 
 @pytest.mark.parametrize("null", NULLS)
 def test_a_useless_change_is_rarely_kept(null):
-    assert share_kept(null, tasks=4, count=150, seed=1, cap_factor=1) <= 0.05
+    # 5%, plus two standard errors of so small a sample. The benchmark's `promise` table is the finer check.
+    assert share_kept(null, tasks=4, count=200, seed=1, cap_factor=1) <= 0.08
 
 
 def test_a_share_of_the_risk_raises_the_odds_on_every_way_to_win():

@@ -13,6 +13,7 @@ from climbtui.config.convert import KeyMistake
 
 PROVIDERS = ["openai", "anthropic", "scripted"]
 AGENTS = ["claude", "codex", "gemini", "opencode"]
+BASE_URL_FORM = "it must be like https://host/v1 or http://127.0.0.1:8080, with no password or query"
 
 Dollars = Annotated[float, Meta(ge=0)]
 
@@ -40,8 +41,8 @@ class Model(Struct, frozen=True, omit_defaults=True):
     def __post_init__(self) -> None:
         if not self.name.strip() or self.name in [f"{p}{colon}" for p in PROVIDERS for colon in ("", ":")]:
             raise KeyMistake("name", "name a model, such as `openai:gpt-5-mini` or `scripted:replies.yaml`")
-        if self.base_url is not None and not re.match(r"https?://[^/\s]", self.base_url):
-            raise KeyMistake("base_url", "it must start with http:// or https://")
+        if self.base_url is not None and not is_base_url(self.base_url):
+            raise KeyMistake("base_url", f"{BASE_URL_FORM}. A key goes in the variable that `key_env` names")
         if self.key_env is not None and not re.fullmatch(r"[A-Z_][A-Z0-9_]*|[a-z_]+", self.key_env):
             raise KeyMistake("key_env", "give the name of the variable that holds the key, not the key")
         if own := self.extra.keys() & {"model", "messages", "stream"}:
@@ -69,6 +70,11 @@ class Agent(Struct, frozen=True, omit_defaults=True):
 
 ModelRef = str | Model  # text is the model's name
 AgentRef = str | Agent  # text is `claude`, `claude:MODEL` and the like, or else a command
+
+
+def is_base_url(text: str) -> bool:
+    url = re.fullmatch(r"https?://([\w.-]+|\[[\da-f:.]+\])(?::(\d{1,5}))?(/[^\s?#]*)?", text, re.ASCII | re.I)
+    return url is not None and int(url[2] or 0) < 2**16
 
 
 def as_model(model: ModelRef) -> Model:

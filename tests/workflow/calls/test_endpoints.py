@@ -98,7 +98,7 @@ def test_a_bad_key_is_named_and_not_shown(new_run, server):
 @pytest.mark.parametrize(
     ("schema", "text", "fix"),
     [
-        (ModelRef, "name: x\nbase_url: localhost:80", "2: `base_url`: it must start with http"),
+        (ModelRef, "name: x\nbase_url: localhost:80", "2: `base_url`: it must be like http"),
         (ModelRef, "name: x\nkey_env: sk-proj-123", "2: `key_env`: give the name of the variable"),
         (ModelRef, "name: x\ntemperature: warm", "2: `temperature` must be a number"),
         (ModelRef, "name: x\nmax_tokens: 0", "2: `max_tokens` must be a whole number"),
@@ -112,3 +112,14 @@ def test_a_bad_key_is_named_and_not_shown(new_run, server):
 def test_a_mistake_in_a_file_names_its_line(schema, text, fix):
     with pytest.raises(BadInput, match=f"flow.yaml:{fix}"):
         convert(parse_document(text, "flow.yaml"), schema)
+
+
+@pytest.mark.parametrize(
+    "url",
+    ["127.0.0.1", "http://127.0.0.1:abc", "http://127.0.0.1:99999", "http://[::1", "http://me:pw@127.0.0.1"],
+)
+def test_a_malformed_address_is_refused_unseen(url):
+    with pytest.raises(ValueError, match="it must be like"):
+        Model("x", url)
+    with pytest.raises(CannotRun, match=r"^OPENAI_BASE_URL: it must be like [^@]*$"):
+        locate(Model("x"), {"OPENAI_BASE_URL": url})

@@ -10,6 +10,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
+from climbtui.base.errors import CannotRun
 from climbtui.workflow.calls.endpoints import Server
 
 T = TypeVar("T")
@@ -39,7 +40,10 @@ def prepare(server: Server) -> Future[None]:
     """Import and make the server's client, which takes a second or two the first time."""
 
     async def make() -> None:
-        _client(server)
+        try:
+            _client(server)
+        except Exception as error:  # an address, a proxy or a certificate file that it cannot use
+            raise CannotRun(f"cannot make a client for {server.url}: {error}") from None
 
     return _start(make())
 

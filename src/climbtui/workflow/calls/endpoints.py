@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from climbtui.base.errors import CannotRun
-from climbtui.config.models import PROVIDERS, Model
+from climbtui.config.models import BASE_URL_FORM, PROVIDERS, Model, is_base_url
 
 Api = Literal["openai", "anthropic"]
 
@@ -18,7 +18,7 @@ _MAKERS = {"openai": "https://api.openai.com/v1", "anthropic": "https://api.anth
 @dataclass(frozen=True)
 class Server:
     api: Api
-    url: str = field(repr=False)
+    url: str
     key: str = field(repr=False)
     key_env: str | None  # where the key came from
     home: bool  # the provider's own server, or the one that the environment puts in its place
@@ -27,19 +27,14 @@ class Server:
     def makers_own(self) -> bool:
         return self.url == _MAKERS[self.api]
 
-    @property
-    def address(self) -> str:
-        """The URL less any password or query."""
-        return re.sub(r"(?<=://)[^/]*@|\?.*", "", self.url)
-
 
 def locate(model: Model, env: Mapping[str, str]) -> tuple[Server, str]:
     """The server, and its name for the model."""
     api, name = _split(model)
     home = env.get(f"{api.upper()}_BASE_URL", "").strip().rstrip("/") or _MAKERS[api]
     url = (model.base_url or home).rstrip("/")
-    if not re.match(r"https?://[^/\s]", url):
-        raise CannotRun(f"the address of {name}'s server must start with http:// or https://")
+    if not is_base_url(url):
+        raise CannotRun(f"{api.upper()}_BASE_URL: {BASE_URL_FORM}")
     if url == _MAKERS[api] and re.match(rf"({'|'.join(PROVIDERS)})/", name):
         raise CannotRun(f"`{name}` is not a model's name. Write `{name.replace('/', ':', 1)}`")
     key_env = model.key_env or (f"{api.upper()}_API_KEY" if url == home else None)

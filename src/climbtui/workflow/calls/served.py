@@ -20,6 +20,7 @@ T = TypeVar("T")
 
 PAUSES = (0.5, 2.0)  # seconds before each further try after a server's fault
 
+_IMPORT_SECONDS = 300.0
 _OUT_OF_CREDIT = re.compile(rb"insufficient_quota|billing_error|credit balance")
 
 _slowest: dict[tuple[Server, str], float] = {}  # the longest that each model has taken to answer
@@ -51,7 +52,7 @@ class _Question:
         self.processes = caller.context.processes
         self.path, self.body = wire.request(server, name, model, messages)
         self.id = server, name
-        self.title = f"{name} at {server.address}"
+        self.title = f"{name} at {server.url}"
         self.gate = gate_for(self.id, name)
         can_hold = server.api == "openai" and self.id not in _take_no_schema
         self.format = wire.held_to(json_schema) if json_schema and can_hold else {}
@@ -59,10 +60,7 @@ class _Question:
 
     def answer(self) -> str:
         with self.processes.clock_held():
-            try:
-                self._result(clients.prepare(self.server), self.timeout + 60)
-            except (ImportError, ValueError, OSError) as error:
-                raise CannotRun(f"cannot make a client for {self.title}: {error}") from None
+            self._result(clients.prepare(self.server), _IMPORT_SECONDS)
         pauses = list(PAUSES)
         while True:
             try:
@@ -163,6 +161,4 @@ class _Question:
         return CannotRun(message, passing=True)
 
     def _enter_in_ledger(self, **details: Any) -> None:
-        self.caller.spent(
-            self.name, baseUrl=None if self.server.makers_own else self.server.address, **details
-        )
+        self.caller.spent(self.name, baseUrl=None if self.server.makers_own else self.server.url, **details)

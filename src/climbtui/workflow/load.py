@@ -11,6 +11,7 @@ from climbtui.base.errors import BadInput, CannotRun
 from climbtui.base.text import suggestion
 from climbtui.records.events import Event
 from climbtui.workflow.build import Builder
+from climbtui.workflow.declare import declaration
 from climbtui.workflow.place import Place
 from climbtui.workflow.scope import Scope
 from climbtui.workflow.source import Files, Located, wrong
@@ -25,7 +26,7 @@ class Workflow:
     file: str
     texts: dict[str, Located]  # every file that it was read from, by path from the root
     steps: Steps
-    declared: list[Event]
+    declaration: Event
     reads_work: bool
 
 
@@ -58,7 +59,5 @@ def _build(name: str, scope: Scope) -> Workflow:
                 raise wrong(
                     template.source, f"no `run`, `ask` or `agent` step is called `{step}`. {advice}", line
                 )
-    actions = [step.action for step in everything]
-    declared = [event for action in actions for event in action.declared()]
-    declared += [action.judge.declared() for action in actions if action.judge]
-    return Workflow(name, scope.files.texts, steps, declared, any(action.reads_work for action in actions))
+    reads_work = any(step.action.reads_work for step in everything)
+    return Workflow(name, scope.files.texts, steps, declaration(everything), reads_work)

@@ -17,6 +17,6 @@ def run_workflow(path: Path, context: RunContext) -> Ending:
     except BadInput as error:
         raise CannotRun(f"the workflow does not load: {error}") from None
     run = Run(context, shows_changes=workflow.reads_work)
-    run.emit("run:declare", (), events=workflow.declared)
+    context.emit(dict(workflow.declaration))
     result = workflow.steps.run(run)
     return Ending(result.status, run.output, result.summary, result.cause)

@@ -108,6 +108,7 @@ class Steps(Action):
 
 
 def every_step(steps: Sequence[Step]) -> Iterator[Step]:
+    """In the order in which they end: a loop or a workflow after the steps inside it."""
     for step in steps:
-        yield step
         yield from every_step(step.action.inner_steps)
+        yield step

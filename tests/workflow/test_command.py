@@ -46,6 +46,11 @@ def test_task_text_reaches_prompts_and_later_steps_exactly_as_typed(checkout):
     assert (ran.questions[0].text, ran.questions[0].question) == (f"Send {AWKWARD}?", "Send {{ task }}?")
 
 
+def test_task_text_stays_text_in_an_agents_arguments(checkout):
+    steps = "- {name: s, agent: {command: sh, args: [-c, 'printf %s {{ task }}']}}"
+    assert checkout.run(steps, task=AWKWARD).ending.output == AWKWARD
+
+
 def test_any_text_stays_text_in_every_kind_of_quotes(checkout):
     script = "printf '%s\\0' {{ task }} '<{{ task }}>' \"<{{ task }}>\" \\'{{ task }}\\\""
     checkout.steps(f"- {{name: s, run: [sh, -c, {json.dumps(script)}]}}")

@@ -16,10 +16,9 @@ _PASS_IT_IN = 'Pass it as an argument after the code, or in `env`; the task is i
 
 
 class CommandTemplate:
-    def __init__(self, command: Command, template: Callable[[str], Template], owner: str) -> None:
-        """`owner` is located text to blame for a command that is empty."""
+    def __init__(self, words: Sequence[str], template: Callable[[str], Template]) -> None:
         self._template = template
-        self.arguments = [template(word) for word in _split(command, owner)]
+        self.arguments = [template(word) for word in words]
         self.written = [str(argument.source) for argument in self.arguments]
         self.with_settings = [argument.with_settings() for argument in self.arguments]
         self._scripts: dict[int, tuple[list[Template], str]] = {}
@@ -61,7 +60,8 @@ def _marked(text: str) -> tuple[str, list[str]]:
     return TAG.sub(take, text), tags
 
 
-def _split(command: Command, owner: str) -> Sequence[str]:
+def split_template(command: Command, owner: str) -> Sequence[str]:
+    """The arguments, with each tag whole. A mistake in a list is placed at `owner`."""
     origin = command if isinstance(command, str) else owner
     marked, tags = _marked(command) if isinstance(command, str) else (command, [])
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,8 +10,8 @@ from climbtui.base.commands import Command
 from climbtui.base.errors import BadInput
 from climbtui.config.models import Model, ModelRef, as_model
 from climbtui.config.workflow import Prompted
-from climbtui.workflow.command import CommandTemplate
-from climbtui.workflow.source import Files, wrong
+from climbtui.workflow.command import CommandTemplate, split_template
+from climbtui.workflow.source import Files, unlocated, wrong
 from climbtui.workflow.templates import Template
 
 
@@ -27,8 +27,8 @@ class Scope:
         self.templates.append(template := Template(source, self.settings))
         return template
 
-    def command(self, command: Command, step: str) -> CommandTemplate:
-        return CommandTemplate(command, self.template, step)
+    def command(self, command: Command, step: str, more: Sequence[str] = ()) -> CommandTemplate:
+        return CommandTemplate([*split_template(command, step), *more], self.template)
 
     def prompt(self, text: str | None, file: str | None) -> Template | None:
         source = text if file is None else self.files.read(file)
@@ -40,7 +40,7 @@ class Scope:
         if model is None:
             raise wrong(step, f"step `{step}` needs a model. Add `model:` to it, or to the top of the file.")
         try:
-            return as_model(model)
+            return unlocated(as_model(model))
         except ValueError as error:
             raise wrong(model if isinstance(model, str) else step, f"`model`: {error}.") from None
 

@@ -4,9 +4,14 @@ from __future__ import annotations
 
 import posixpath
 from pathlib import Path
+from typing import TypeVar
+
+import msgspec
 
 from climbtui.base.errors import BadInput
 from climbtui.base.files import MEGABYTE, read_text
+
+T = TypeVar("T", bound=msgspec.Struct)
 
 FILE_LIMIT = 5 * MEGABYTE
 
@@ -28,6 +33,11 @@ class Located(str):
 def beside(origin: str, text: str) -> str:
     """`text`, located where `origin` is."""
     return Located.at(text, origin.file, origin.line) if isinstance(origin, Located) else text
+
+
+def unlocated(struct: T) -> T:
+    """The struct with plain text in it, as whatever stores or sends it expects."""
+    return msgspec.convert(msgspec.to_builtins(struct, enc_hook=str), type(struct))
 
 
 def where(text: str, line: int = 1) -> str:

@@ -74,7 +74,8 @@ class Run:
     def work(self) -> str:
         """What a reviewer is shown: the latest output, and what the run has done to its files."""
         diff = self.changes.diff()
-        return f"{self.output.rstrip()}\n\nChanges to files:\n\n{diff}".lstrip() if diff else self.output
+        work = f"{self.output.rstrip()}\n\nChanges to files:\n\n{diff}".lstrip() if diff else self.output
+        return work.replace(str(self.context.checkout), "<worktree>")  # so that the same work reads the same
 
     def emit(self, kind: str, path: StepPath, **fields: Any) -> None:
         self.context.emit(event(kind, path, **fields))

@@ -17,3 +17,8 @@ def test_only_a_yes_goes_on_and_the_question_is_always_recorded(checkout, answer
     assert (ran.ending.status, ran.ending.output) == (status, output)
     assert ran.questions == [Question("ok", "Send {{ task }}?", "Send the task?", "draft\n")]
     assert ran.labels() == {("approval", "w/ok: ok: Send {{ task }}?")}
+
+
+def test_the_same_work_reads_the_same_in_every_checkout(checkout):
+    ran = checkout.run("- {name: where, run: pwd}\n- {name: ok, approval: Go}")
+    assert ran.questions[0].about == "<worktree>\n"

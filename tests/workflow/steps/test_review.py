@@ -60,7 +60,7 @@ def test_work_goes_back_with_the_findings_through_every_step_between(checkout):
     assert ran.started() == ["before", *["plan", "code", "own", "count", "r"] * 2, "after"]
     plan, code, own, after = ran.texts("prompt")[3:]
     assert plan.startswith("[user]\nPlan it\n\n[assistant]\nPlan it\n\n[user]\nThe work was sent back.")
-    assert plan.endswith("reviewer-1: make it two")
+    assert "reviewer-1: make it two" in plan
     assert code.startswith("the task\n\nThe work was sent back.")
     assert (own, after) == ("Notes: reviewer-1: make it two", "After")
     assert ran.texts("findings") == ["reviewer-1: make it two"]
@@ -102,7 +102,7 @@ def test_a_person_can_send_work_back_with_a_note(checkout):
     steps = "- {name: a, ask: Write}\n- {name: r, review: {person: 'Good?', send_back: a, max: 2}}"
     ran = checkout.run(steps, answer=Reply(False, "shorter"))
     assert ran.ending.status == "exhausted"
-    assert ran.ending.output.endswith("reviewer-1: shorter")
+    assert "reviewer-1: shorter" in ran.ending.output
 
 
 def test_an_unanswered_person_pauses_the_panel_even_if_outvoted(checkout):

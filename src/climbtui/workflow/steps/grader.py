@@ -30,7 +30,7 @@ class Grader:
     def term(self) -> tuple[str, str]:
         """Its seat, and a digest that changes whenever its prompt or model does."""
         prompt = [self.prompt.source, self.prompt.settings_used] if self.prompt else None
-        text = json.dumps([prompt, msgspec.to_builtins(self.model, enc_hook=str)], sort_keys=True)
+        text = json.dumps([prompt, msgspec.to_builtins(self.model)], sort_keys=True)
         return self.seat, hashlib.sha256(text.encode()).hexdigest()[:16]
 
     def ask(self, run: Run, path: StepPath, duty: str, reply: str, schema: type[T], **material: str) -> T:

@@ -62,6 +62,7 @@ class Review(Action):
                 )
         self._pass_mark = review.pass_mark or len(self._seats)
         self._terms = place.terms(graders=[s.term for s in self._seats.values() if isinstance(s, Grader)])
+        self._terms["unanimous"] = review.pass_mark is None
         self.send_back = review.send_back
         self.max_rounds = review.max or DEFAULT_ROUNDS
         self.judge = None if review.judge is None else Judge(review.judge, step, place, scope)

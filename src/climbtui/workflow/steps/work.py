@@ -10,17 +10,18 @@ import msgspec
 
 from climbtui.base.commands import Command
 from climbtui.config import workflow as keys
-from climbtui.config.models import Agent, as_agent
+from climbtui.config.models import as_agent
 from climbtui.workflow.calls.agents import run_agent
 from climbtui.workflow.calls.models import Message, ask_model
 from climbtui.workflow.place import Place, ended
 from climbtui.workflow.scope import Scope
-from climbtui.workflow.source import beside, wrong
+from climbtui.workflow.source import beside, unlocated, wrong
 from climbtui.workflow.state import Result, Run
 from climbtui.workflow.steps.action import Action
 from climbtui.workflow.templates import Template
 
-SENT_BACK = "The work was sent back. Mend what was found, and give your whole answer again.\n\n"
+_SENT_BACK = "The work was sent back. Mend what was found:"
+_IN_FULL = "Then give your whole answer again."
 
 
 class Work(Action):
@@ -69,7 +70,8 @@ class AskModel(Work):
         messages.append(Message("user", self._prompt.fill(values) if self._prompt else run.task))
         if findings := _unread_findings(run, self._prompt, self._system):
             earlier = run.outputs.get(self.place.path[-1], "").strip()
-            messages += [Message("assistant", earlier or "(nothing)"), Message("user", findings)]
+            messages.append(Message("assistant", earlier or "(nothing)"))
+            messages.append(Message("user", f"{findings}\n\n{_IN_FULL}"))
         said = messages[0].content if len(messages) == 1 else "\n\n".join(map(_with_role, messages))
         run.note("prompt", self.place.path, said)
         return ask_model(self._model, messages, run.context, path=self.place.path), Result("pass")
@@ -80,14 +82,17 @@ class RunAgent(Work):
         self.place = place
         self._prompt = None if isinstance(agent, str) else scope.prompt(agent.prompt, agent.prompt_file)
         try:
-            self._agent: Agent = as_agent(agent)
+            written = as_agent(agent)
         except ValueError as error:
             raise wrong(step, f"`agent`: {error}.") from None
-        command = self._agent.command
+        self._agent = unlocated(written)
+        command = written.command
         if isinstance(agent, str) and isinstance(command, str):
             command = beside(agent, command)
-        self._command = scope.command(command, step) if command else None
-        self._args = [scope.template(argument) for argument in self._agent.args]
+        # A known CLI's own flags go between its command and `args`. Otherwise the two are one command.
+        joined, apart = ([], written.args) if written.name else (written.args, [])
+        self._command = scope.command(command, step, joined) if command else None
+        self._args = [scope.template(argument) for argument in apart]
 
     def work(self, run: Run) -> tuple[str, Result]:
         values = run.values()
@@ -109,7 +114,7 @@ class RunAgent(Work):
 def _unread_findings(run: Run, *templates: Template | None) -> str:
     """The findings to add to a prompt that does not place them itself."""
     placed = any(template and "findings" in template.names for template in templates)
-    return SENT_BACK + run.findings if run.findings and not placed else ""
+    return f"{_SENT_BACK}\n\n{run.findings}" if run.findings and not placed else ""
 
 
 def _with_role(message: Message) -> str:

@@ -6,7 +6,7 @@ tasks:
     - {task: "It has been nine days, where is my parcel?", order: FL-1187}
     - {task: I was charged twice for one cactus., order: FL-1203}
     - {task: I ordered a monstera and got a palm., order: FL-1266}
-    - {task: Can you deliver to my office instead?, order: FL-1310}
+    - {task: "Can you deliver to my office instead?", order: FL-1310}
     - {task: The orchid dropped its flowers in a day., order: FL-1358}
   held_out:
     - {task: My discount code was not applied., order: FL-1401}

@@ -7,7 +7,7 @@ tasks:
   tuning:       # a change must win on these
     - {task: I was charged twice this month., expect: billing}
     - {task: The app crashes when I log in., expect: bug}
-    - {task: Could you add a dark mode?, expect: feature}
+    - {task: "Could you add a dark mode?", expect: feature}
     - {task: Export gives an error every time., expect: bug}
   held_out:     # and must hold on these. Do not look at them while you edit
     - {task: My invoice shows the wrong address., expect: billing}

@@ -27,7 +27,7 @@ def main() -> None:
     )
     parser.add_argument("table", choices=TABLES)
     parser.add_argument("--suites", type=int, default=1000, help="simulated suites for each cell")
-    parser.add_argument("--seed", type=int, default=2027)
+    parser.add_argument("--seed", type=int, default=11)
     arguments = parser.parse_args()
     for number, row in enumerate(TABLES[arguments.table](arguments.suites, arguments.seed)):
         print(f"| {' | '.join(row)} |", flush=True)

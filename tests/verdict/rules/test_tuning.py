@@ -97,3 +97,9 @@ def test_runs_caps_each_task_and_the_reason_says_how_many_more_it_takes():
 def test_the_default_cap(tasks, cap_factor, runs):
     climb = scripted([LEVEL] * tasks, min_gain=0.001, cap_factor=cap_factor)
     assert (climb.schedule.rule.decision.verdict, climb.runs) == ("inconclusive", runs)
+
+
+def test_one_task_traded_for_another_is_discarded_well_before_the_cap():
+    climb = scripted([WIN, LOSS])
+    assert (climb.schedule.rule.decision.verdict, climb.runs < 100) == ("discard", True)
+    assert "{task:0} went from 0 to 1, and {task:1} from 1 to 0" in climb.schedule.rule.decision.reason

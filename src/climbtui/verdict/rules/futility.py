@@ -6,7 +6,7 @@ import math
 
 from climbtui.verdict.rules.betting import Bet
 
-ODDS = 5.0  # against a gain of `min_gain`
+ODDS = 6.0  # against a gain of `min_gain`
 SHARE = 0.45  # the bet that rules out 0.2 soonest on pass-or-fail scores
 PASS_FAIL_NOISE = 0.445  # the usual standard deviation of a pair's gain on such scores
 
@@ -31,7 +31,11 @@ class Futility:
 
     @property
     def reached(self) -> bool:
-        return self.small.odds >= ODDS and self._log_odds_left() <= 0
+        return self.small.odds >= ODDS and self.no_clear_gain
+
+    @property
+    def no_clear_gain(self) -> bool:
+        return self._log_odds_left() <= 0
 
     def ties_to_reach(self, limit: int) -> int:
         """About how many level pairs it would take."""

@@ -22,6 +22,8 @@ def decide(tuning: Tuning, held_out: HeldOut | None) -> Decision:
             return Decision("discard", NEVER_PASSED, "tuning")
         case "loss" | "no_gain":
             return Decision("discard", _not_won(tuning), "tuning")
+        case "traded":
+            return Decision("discard", f"{_repair(tuning)} {_score(tuning)}.", "tuning")
         case "cap":
             return Decision("inconclusive", f"{_undecided(tuning)} {_runs_needed(tuning)}", "tuning")
     won = _won(tuning)

@@ -14,7 +14,7 @@ from climbtui.verdict.rules.savings import Savings
 from climbtui.verdict.rules.scores import Scores
 from climbtui.verdict.rules.table import gain
 
-Ending = Literal["gain", "saving", "repair", "loss", "no_gain", "never_passed", "cap"]
+Ending = Literal["gain", "saving", "repair", "loss", "no_gain", "traded", "never_passed", "cap"]
 WINS = ("gain", "saving", "repair")
 
 MIN_CAP, CAP_SWEEPS = 150, 3  # the default cap is the larger of so many pairs and so many sweeps
@@ -77,9 +77,14 @@ class Tuning:
         if not self.scores.table.ever_passed and self.futility.small.odds >= futility.ODDS:
             return "never_passed"
         # After nothing but total losses, a pair or two more show a regression, which tells the user more.
-        if not self.futility.reached or self._always_lost or self.savings.in_sight:
+        if not self.futility.no_clear_gain or self._always_lost or self.savings.in_sight:
             return None
-        return None if self._repairs_to_settle() or self.repairs.net > 0 else "no_gain"
+        if self._repairs_to_settle() or self.repairs.net > 0:
+            return None
+        if self.futility.reached:
+            return "no_gain"
+        # Tasks that swing both ways in full look like noise to a bet, which could go on to the cap.
+        return "traded" if self.repairs.repaired.confirmed and self.scores.table.score.change <= 0 else None
 
     def _repairs_to_settle(self) -> list[int]:
         """Single tasks get a closer look once the set as a whole is unlikely to win soon."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shutil
 from pathlib import Path
 
 from climbtui.base.errors import BadInput
@@ -40,3 +41,29 @@ def write_whole(path: Path, data: bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def remove(path: Path) -> None:
+    """Remove a file, a link or a whole folder, whatever its permissions. Links are never followed."""
+    if path.is_symlink() or not path.is_dir():
+        path.unlink(missing_ok=True)
+        return
+    path.chmod(0o700)
+    for child in path.iterdir():
+        remove(child)
+    path.rmdir()
+
+
+def lay_over(source: Path, target: Path) -> None:
+    """Copy a file or a folder's contents to `target`, replacing links in the way, not following them."""
+    if source.is_symlink() or not source.is_dir():
+        remove(target)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy2(source, target, follow_symlinks=False)
+        return
+    if target.is_symlink() or not target.is_dir():
+        remove(target)
+        target.mkdir(parents=True)
+    target.chmod(target.stat().st_mode | 0o700)
+    for child in source.iterdir():
+        lay_over(child, target / child.name)

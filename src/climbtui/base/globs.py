@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 
 
 def matcher(patterns: Iterable[str], folder: str = "", *, contents: bool = True) -> Callable[[str], bool]:
@@ -21,6 +21,8 @@ def matcher(patterns: Iterable[str], folder: str = "", *, contents: bool = True)
     return glob.compile(rooted, flags=glob.GLOBSTAR | glob.DOTGLOB | glob.BRACE).match
 
 
-def within(path: str, folders: Iterable[str]) -> bool:
+def within(path: str, folders: Container[str]) -> bool:
     """Whether `path` is one of `folders`, or lies below one."""
-    return any(path == folder or path.startswith(folder + "/") for folder in folders)
+    while path and path not in folders:
+        path = path.rpartition("/")[0]
+    return bool(path)

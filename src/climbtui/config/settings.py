@@ -13,6 +13,7 @@ from climbtui.config.convert import KeyMistake
 from climbtui.config.models import ModelRef, Price
 
 Count = Annotated[int, Meta(ge=1)]
+Jobs = Annotated[int, Meta(ge=1, le=1024)]
 Share = Annotated[float, Meta(gt=0, lt=1)]
 
 
@@ -38,7 +39,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     runs: Count | None = None
     min_gain: Share = 0.2
     max_loss: Share | None = None
-    jobs: Annotated[int, Meta(ge=1, le=1024)] = 8
+    jobs: Jobs = 8
     timeout: Annotated[float, Meta(gt=0)] = 1800.0
     budget: Budget = field(default_factory=Budget)
     score: Command | Rubric | None = None
@@ -65,7 +66,7 @@ class Settings(Struct, frozen=True, kw_only=True):
 class TaskSources(Struct, frozen=True):
     tuning: Node | None = None
     held_out: Node | None = None
-    from_: str | None = field(default=None, name="from")
+    from_: Node | None = field(default=None, name="from")
     task_column: str = "task"
     private: list[str] = []
 

@@ -47,3 +47,4 @@ class ClimbRequest:
     keys: Mapping[str, Any] = field(default_factory=dict)  # climb.yaml's keys, given from Python
     folder: Path | None = None  # what paths are relative to when there is no climb.yaml
     callbacks: Callbacks = Callbacks()
+    notes: tuple[str, ...] = ()  # for the report

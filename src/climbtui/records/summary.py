@@ -49,6 +49,7 @@ class RunSummary:
         self.step = ""  # the step that it is on
         self.message = ""  # why it ended as it did
         self.passing = False  # its error may go away by itself
+        self.asked: ev.Asked | None = None  # its latest question to a person
         self.cause: str | None = None
         self.score: float | None = None
         self.own_score: float | None = None
@@ -137,6 +138,8 @@ class RunSummary:
             case ev.RunCancelled():
                 self.state = "cancelled"
             case _:
+                if isinstance(event, ev.JobEnd):
+                    self.asked = event.asked or self.asked
                 if isinstance(event, ev.GoalCheck):
                     met = all(requirement.verdict == "met" for requirement in event.requirements)
                     self._goals[(*event.path, event.label)] = met

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import Struct, to_builtins
 
 from climbtui.records.run_id import Version
 from climbtui.records.summary import State
@@ -102,6 +102,7 @@ class Headline(Struct, frozen=True, kw_only=True):
     measure_only: bool = False  # --dry-run or --base
     commit_error: str | None = None
     question: str | None = None  # a workflow's own, on which the climb paused
+    question_step: str = ""
     paused: bool = False
     interrupted: bool = False
 
@@ -130,7 +131,7 @@ class Report(Headline, frozen=True, kw_only=True):
     records: str  # the folder of the runs' records
     needs_person: list[str]
     missing: list[Missing]
-    failed: Failed | None
+    failed: Failed | None = None
     tasks: list[TaskRow]
     kept: list[Kept]  # the baseline's protections that the candidate still has
     notes: list[str]  # what a reader should know before trusting the numbers
@@ -149,3 +150,9 @@ class Report(Headline, frozen=True, kw_only=True):
     candidate_tree: str
     evaluation_hash: str
     answer_note: str = ""  # what the person who rejected it wrote
+
+    def __getitem__(self, key: str) -> Any:
+        """A field as `--json` prints it."""
+        if key not in self.__struct_fields__:
+            raise KeyError(key)
+        return to_builtins(getattr(self, key))

@@ -1,0 +1,3 @@
+from climbtui.cli.main import main
+
+main(prog_name="climbtui")

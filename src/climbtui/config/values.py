@@ -1,0 +1,51 @@
+"""Parses the JSON and the settings files that people write."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+from climbtui.base.errors import BadInput
+from climbtui.config.document import parse_document, plain
+
+
+def parse_json(text: str, name: str, *, line: int = 0, parse_float: Callable[[str], Any] = float) -> Any:
+    """A repeated key is an error. `line` is where `text` stands, if it is one line of its file."""
+    try:
+        return json.loads(text, object_pairs_hook=_unique, parse_float=parse_float, parse_constant=_refuse)
+    except json.JSONDecodeError as error:
+        raise BadInput(f"{name}:{line or error.lineno}: not valid JSON: {error.msg}. Correct it.") from None
+    except (ValueError, RecursionError) as error:
+        problem = "it is nested too deeply" if isinstance(error, RecursionError) else error
+        raise BadInput(f"{name}{f':{line}' if line else ''}: {problem}. Correct it.") from None
+
+
+def parse_settings(text: str, name: str) -> dict[str, Any]:
+    """A workflow's settings: JSON or YAML, with a mapping at the top."""
+    settings = parse_json(text, name) if name.lower().endswith(".json") else plain(parse_document(text, name))
+    if not isinstance(settings, dict):
+        raise BadInput(f'{name}:1: settings must be a mapping, such as {{"model": "openai:gpt-5-mini"}}.')
+    return settings
+
+
+def same_value(one: Any, other: Any) -> bool:
+    """Equality of JSON values: `true` is not `1`."""
+    if isinstance(one, dict) and isinstance(other, dict):
+        return one.keys() == other.keys() and all(same_value(one[key], other[key]) for key in one)
+    if isinstance(one, list) and isinstance(other, list):
+        return len(one) == len(other) and all(map(same_value, one, other))
+    return isinstance(one, bool) == isinstance(other, bool) and bool(one == other)
+
+
+def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    mapping: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in mapping:
+            raise ValueError(f"`{key}` appears twice")
+        mapping[key] = value
+    return mapping
+
+
+def _refuse(constant: str) -> None:
+    raise ValueError(f"`{constant}` is not JSON")

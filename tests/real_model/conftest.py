@@ -2,9 +2,11 @@ import os
 
 import pytest
 
+URL = os.environ.get("CLIMB_TEST_MODEL_URL")  # read before the session's fixture clears CLIMB_ variables
+
 
 @pytest.fixture
 def model_url():
-    if not (url := os.environ.get("CLIMB_TEST_MODEL_URL")):
+    if not URL:
         pytest.fail("CLIMB_TEST_MODEL_URL is not set. Run .ci/real-model, which starts the server.")
-    return url
+    return URL

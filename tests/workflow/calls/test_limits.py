@@ -8,14 +8,8 @@ from climbtui.base.errors import Cancelled, CannotRun
 from climbtui.workflow.calls import limits
 from climbtui.workflow.calls.call import Caller
 from climbtui.workflow.calls.wire import retry_after
+from tests.support import wait_for
 from tests.workflow.calls.harness import Say, Status
-
-
-def until_waiting(run):
-    deadline = time.monotonic() + 30
-    while not run.of("limit:wait"):
-        assert time.monotonic() < deadline
-        time.sleep(0.005)
 
 
 def test_a_wait_is_shared_and_off_every_runs_clock(new_run, server):
@@ -23,7 +17,7 @@ def test_a_wait_is_shared_and_off_every_runs_clock(new_run, server):
     first = new_run(seconds=1)
     with ThreadPoolExecutor() as pool:
         answer = pool.submit(first.ask, server.model())
-        until_waiting(first)
+        wait_for(lambda: first.of("limit:wait"))
         second = new_run(seconds=1)
         assert (second.ask(server.model()), answer.result()) == ("ok", "ok")
     limited, *later = server.requests
@@ -37,7 +31,7 @@ def test_a_stop_ends_a_wait_and_another_model_does_not_share_it(run, new_run, se
     with ThreadPoolExecutor() as pool:
         answer = pool.submit(run.ask, server.model())
         try:
-            until_waiting(run)
+            wait_for(lambda: run.of("limit:wait"))
             assert run.summary.state == "waiting"
             assert new_run().ask(server.model(name="other")) == "ok"
         finally:

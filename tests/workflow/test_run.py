@@ -70,7 +70,8 @@ def test_when_skips_a_step_and_is_no_protection(checkout):
     """)
     assert ran.ending.status == "pass"
     assert ran.labels() == {("check", "w/kept: kept (true)"), ("check", "w/kept: kept requires (true)")}
-    assert ran.summary.coverage().skips == {(("w", "skipped"), "(test -f absent)")}
+    skip = ran.of("dag:node")[0]
+    assert (skip["phase"], skip["node"], skip["terms"]["when"]) == ("skip", "skipped", "(test -f absent)")
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""The app: screens and panes that start the engine and show its reports."""

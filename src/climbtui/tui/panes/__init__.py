@@ -1,0 +1,1 @@
+"""Panes: each shows one side of a climb."""

@@ -1,0 +1,1 @@
+"""Screens: they arrange panes, and turn keys into requests to the engine."""

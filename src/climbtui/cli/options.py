@@ -29,6 +29,7 @@ def climbing_options(command: F) -> F:
         click.option(
             "--max-usd", type=click.FloatRange(0, min_open=True), metavar="USD", help="The budget in dollars."
         ),
+        click.option("--cluster", metavar="ADDRESS", help="Run on this Dask cluster; `local` starts one."),
         click.option("--plain", is_flag=True, help="Print progress and the report, without the app."),
         json_option,
     ]

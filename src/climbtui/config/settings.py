@@ -9,7 +9,9 @@ from yaml import Node
 
 from climbtui.base.commands import Command, split_command
 from climbtui.config.auto import AutoPolicy
+from climbtui.config.cluster import Cluster
 from climbtui.config.convert import KeyMistake
+from climbtui.config.improve import Improve
 from climbtui.config.models import ModelRef, Price
 
 Count = Annotated[int, Meta(ge=1)]
@@ -51,6 +53,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     seed: int | None = None
     answers: dict[str, bool] = {}  # to a workflow's own questions, by step name
     prices: dict[str, Price] = {}  # by model name
+    improve: Improve | None = None
+    cluster: str | Cluster | None = None
 
     def __post_init__(self) -> None:
         for key in ("run", "setup", "score"):

@@ -39,6 +39,10 @@ _REPORTING_SHARE = 0.03  # of the time, at most, so that a huge climb is not slo
 
 
 def open_runner(materials: Materials, terms: Started) -> AbstractContextManager[Runner]:
+    if terms.cluster or materials.manifest.settings.cluster:
+        from climbtui.runners.cluster.runner import cluster_runner
+
+        return cluster_runner(materials, terms)
     return local_runner(materials)
 
 

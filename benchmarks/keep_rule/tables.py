@@ -69,8 +69,9 @@ def compare(count: int, seed: int) -> Rows:
 
 
 def shapes(count: int, seed: int) -> Rows:
-    """The same for `evidence` on suites of other sizes."""
-    return _grid(_by_shape((2, 1), (5, 3), (20, 10), (40, 20)), SCENARIOS, count, seed)
+    """The same for `evidence` on suites of other sizes, and for `means` on the smallest."""
+    columns = _by_shape((2, 1), (5, 3), (20, 10), (40, 20)) | {"2+1, `means`": (means, (2, 1))}
+    return _grid(columns, SCENARIOS, count, seed)
 
 
 def large(count: int, seed: int) -> Rows:

@@ -25,6 +25,7 @@ steps:
   - {name: late, check: {all: [grep -q good, grep -q .]}}
 """
 MODEL = """
+usd: 0.001
 replies:
   - {if: Judge whether, say: [{again: true}, {again: false}]}
   - {if: Review the work, say: [{met: true}, {met: true}, {met: false, findings: [Try again.]}]}

@@ -2,7 +2,7 @@
 # moment and reports a cost, and it follows a rule far more often once the prompt states the rule.
 usd: 0.0021
 seconds: [0.3, 0.6]
-seed: 1
+seed: 4
 replies:
   # As the reviewer. The first reply that fits is given.
   - if: Review the work

@@ -55,6 +55,7 @@ class ClimbApp(App[None], inherit_bindings=False):
         self.register_theme(DARK)
         self.register_theme(LIGHT)
         self.theme = first_theme()
+        self.stylesheet.set_variables(self.get_css_variables())  # they were read before our themes existed
 
     def get_default_screen(self) -> Screen[Any]:
         return self._first_screen(self)
@@ -72,7 +73,7 @@ class ClimbApp(App[None], inherit_bindings=False):
         following = message.following
         self.climb_changed.publish(following)
         waiting = following.waiting
-        if waiting and waiting is not self._announced.get(following.climb.id):
+        if waiting and waiting != self._announced.get(following.climb.id):
             self._announced[following.climb.id] = waiting
             self.bell()
             if getattr(self.screen, "following", None) is not following:

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal
 
 from climbtui.base.errors import ClimbError
@@ -102,7 +103,7 @@ class Following(Observer):
 
     def look_again(self) -> None:
         """Read the climb from disk, where another process may be running or answering it. It blocks."""
-        done, stamp = self.works_done, last_written(self.climb)
+        done, stamp = self.works_done, last_written(self.climb.folder)
         if self.doing or (stamp and stamp == self._stamp and self.report and self.report.verdict):
             return
         try:
@@ -157,10 +158,10 @@ class Following(Observer):
             self._changed(self)
 
 
-def last_written(climb: StoredClimb) -> float | None:
-    """When its files last changed. None if so lately that another change could get the same time."""
+def last_written(path: Path) -> float | None:
+    """None if it is absent, or changed so lately that another change could get the same time."""
     try:
-        written = climb.folder.stat().st_mtime
+        written = path.stat().st_mtime
     except OSError:
         return None
     return written if time.time() - written > 2 else None

@@ -39,7 +39,8 @@ def error_text(error: Exception) -> str:
 def _statements(following: Following) -> list[tuple[Text, Text]]:
     report = following.report
     if following.error:
-        return [(badge("error", "bad"), safe(error_text(following.error)))]
+        error = (badge("error", "bad"), safe(error_text(following.error)))
+        return [error, *(_outcome(report, error[0].cell_len) if report and report.verdict else [])]
     if following.doing == "committing":
         return [(badge("committing", "accent"), safe("Running the repository's hooks…"))]
     if report is None:
@@ -70,6 +71,7 @@ def _outcome(report: Report, indent: int) -> list[tuple[Text, Text]]:
         sign, tone, words = "→", "muted", "Press m to run more. No finished run is repeated."
     elif report.outcome == "committed":
         sign, tone, words = "✓", "good", outcome_line(report)
+        words = f"{words.removesuffix('.')} on {report.branch}." if report.branch else words
     else:
         sign, tone, words = "→", "muted", outcome_line(report)
     return [(fit(sign, indent, tone, right=True), safe(words, tone))] if words else []

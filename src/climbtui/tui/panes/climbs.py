@@ -121,7 +121,7 @@ class ClimbsPane(Sheet):
     def draw(self, item: int, width: int) -> list[Text]:
         row = self.rows[item]
         if (head := row.headline) is None:
-            return [fit(row.state, 17) + fit(f"{row.climb.id}: {row.error}", width - 17, "muted")]
+            return [fit(row.state, 18) + fit(row.error, width - 18, "muted")]
         cost = money(head.usd, head.priced_calls, head.unknown_cost_calls)
         scores = [_scores(head, place) for place in (0, 1)]
         rest = [f"{head.runs:,}", cost, when(head.created), head.id]
@@ -157,7 +157,7 @@ def _scores(head: Headline, place: int) -> Text:
 def _row(cells: list[Text | str], width: int) -> Text:
     """Columns of no width are left out."""
     roomy, wide = width >= 100, width >= 130
-    widths = [16 if roomy else 15, 0, 11, 11 * roomy, 5 * wide, 7, 12, 22 * wide]
-    widths[1] = max(8, width - sum(column + 2 for column in widths if column))
+    widths = [16, 0, 11, 11 * roomy, 5 * wide, 8, 12, 8 * wide]
+    widths[1] = max(8, min(72, width - sum(column + 2 for column in widths if column)))
     sized = enumerate(zip(cells, widths, strict=True))
     return Text("  ").join(fit(cell, column, right=at in (4, 5)) for at, (cell, column) in sized if column)

@@ -115,7 +115,7 @@ class ComparisonPane(TaskSheet):
             for each in _MEASURES[1:4]
             if each.text(before) != "-" or each.text(after) != "-"
         ]
-        return [fit("a tuning run", columns.name, "bold") + "  " + joined(changes)]
+        return [fit("per tuning run", columns.name, "bold") + "  " + joined(changes)]
 
     def draw(self, item: int, width: int) -> list[Text]:
         assert self.report

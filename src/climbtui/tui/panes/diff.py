@@ -78,6 +78,15 @@ class DiffPane(Sheet):
         details = [line for paragraph in self._details(file) for line in paragraph.lines(width)]
         return [*([Text()] if item else []), *title, *details]
 
+    def paint(self, width: int, height: int) -> list[Text]:
+        """With only a few rows for one file, they show where it first changes."""
+        if height > 4 or self.has_focus or len(self._files) != 1 or self.window.top != (0, 0):
+            return super().paint(width, height)
+        lines = enumerate(self._files[0].lines, 1)
+        self.window.top = (next((item for item, line in lines if line[:1] in _SIDES), 0), 0)
+        frame, self.window.top = super().paint(width, height), (0, 0)
+        return frame
+
     def action_file(self, step: int) -> None:
         top, headings = self.window.top[0], self._starts[:-1]
         ahead = [start for start in headings if (start - top) * step > 0]
@@ -130,8 +139,10 @@ class DiffPane(Sheet):
     def _line(self, file: FilePatch, line: int, width: int) -> list[Text]:
         raw = file.lines[line]
         sign, digits = raw[:1], file.digits
+        if line == 0:  # the first hunk's header: the line numbers say as much
+            return []
         if sign not in ("+", "-", " "):
-            return wrap(safe(raw, "faint" if sign == "@" else "muted"), width)
+            return wrap(safe(raw, "muted"), width)
         old, new, partner = file.numbered(line)
         text = safe(raw[1:])
         if colour := self._colour(file):

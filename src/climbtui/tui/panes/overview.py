@@ -4,13 +4,18 @@ from __future__ import annotations
 
 import time
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from climbtui.base.errors import ClimbError
 from climbtui.report.figures import difference_line
 from climbtui.tui.panes.climbs import Listed
 from climbtui.tui.panes.marks import verdict_badge
-from climbtui.tui.panes.plot import Plot, Point
+from climbtui.tui.panes.plot import Level, Plot, Point
 from climbtui.tui.widgets.document import Paragraph, paragraphs
 from climbtui.tui.widgets.typeset import fit, joined, prose
+
+if TYPE_CHECKING:
+    from climbtui.store.learnings import History
 
 
 def details(row: Listed | None) -> list[Paragraph]:
@@ -36,7 +41,19 @@ def show_kept(plot: Plot, rows: list[Listed]) -> None:
     for head in sorted(committed, key=lambda head: head.created):
         day, tuning = time.strftime("%b %d", time.localtime(head.created)), head.sets[0]
         points.append(Point(tuning.candidate.mean_score or 0, day, tuning.baseline.mean_score))
-    plot.show(points, "tuning score, ○ before ● after")
+    plot.show(points, "tuning score, ○ before, ● after", "No change is committed yet.")
+
+
+def show_stability(plot: Plot, history: History | ClimbError) -> None:
+    if isinstance(history, ClimbError):
+        plot.show([], "", str(history))
+        return
+    base = history.baseline
+    level = Level(base.mean_total, base.stdev_total or 0) if base else None
+    points = [Point(run.total, run.date[:10], tone="accent") for run in history.runs]
+    against = f"baseline ─ {level.mean:.2f} ± {level.spread:.2f}" if level else "no baseline"
+    legend = ", ".join(filter(None, [history.stability, history.verdict, against]))
+    plot.show(points, legend, "Run `climbtui stability` to measure noise and drift.", level)
 
 
 def first_steps(config: Path | None) -> list[Paragraph]:

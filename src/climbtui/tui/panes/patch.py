@@ -48,7 +48,9 @@ class FilePatch:
     def remarks(self) -> list[str]:
         """What the header says, other than names and hashes."""
         quiet = ("diff --git ", "index ", "--- ", "+++ ", "rename to ", "similarity ")
-        return [line.removesuffix(" mode 100644") for line in self.header if not line.startswith(quiet)]
+        return [
+            line.replace(" file mode 100644", " file") for line in self.header if not line.startswith(quiet)
+        ]
 
     @cached_property
     def digits(self) -> int:

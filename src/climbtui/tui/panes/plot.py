@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rich.text import Text
 
 from climbtui.tui.widgets.sheet import Sheet
-from climbtui.tui.widgets.typeset import fit, safe, spread, wrap
+from climbtui.tui.widgets.typeset import fit, joined, prose, safe, spread, wrap
 
 
 class Point(NamedTuple):
@@ -25,15 +25,15 @@ class Level(NamedTuple):
 
 
 class Plot(Sheet):
-    def __init__(self, title: str, empty: str, *, id: str) -> None:
+    def __init__(self, title: str, *, id: str) -> None:
         super().__init__(title, id=id)
-        self._empty = empty
+        self._empty = ""
         self._points: list[Point] = []
         self._level: Level | None = None
         self._legend = ""
 
-    def show(self, points: list[Point], legend: str, level: Level | None = None, empty: str = "") -> None:
-        self._points, self._legend, self._level, self._empty = points, legend, level, empty or self._empty
+    def show(self, points: list[Point], legend: str, empty: str, level: Level | None = None) -> None:
+        self._points, self._legend, self._level, self._empty = points, legend, level, empty
         self.changed()
 
     def summary(self) -> str:
@@ -47,11 +47,16 @@ class Plot(Sheet):
 
     def paint(self, width: int, height: int) -> list[Text]:
         if not self._points:
-            return wrap(safe(self._empty, "muted"), width - 1, " ")
+            return wrap(prose(self._empty, "muted"), width - 1, " ")
         if height < 4:
-            latest = "  ".join(f"{point.value:.2f}" for point in self._points[-(width // 7) :])
-            return [safe(f" {latest}", "muted")]
+            latest = self._points[-max(1, width // 14) :]
+            return [Text(" ") + joined(_written(point) for point in latest)]
         return plot(self._points, self._level, width - 1, height)
+
+
+def _written(point: Point) -> Text:
+    before = "" if point.start is None else f"{point.start:.2f} → "
+    return safe(before, "muted") + safe(f"{point.value:.2f}", point.tone)
 
 
 def plot(points: list[Point], level: Level | None, width: int, height: int) -> list[Text]:

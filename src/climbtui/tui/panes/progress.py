@@ -81,6 +81,8 @@ def _time(report: Report) -> str:
 
 
 def _evidence(report: Report, width: int) -> Text:
+    if report.verdict == "refused":
+        return Text.assemble(("evidence  ", "muted"), "No score can keep a change that is refused.")
     last = report.stage == report.sets[-1].set if report.sets else True
     goal = "keep" if last else "held out"
     stage = f"on the {SET_NAMES[report.stage].lower().replace(' ', '-')} tasks"

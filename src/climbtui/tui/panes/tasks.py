@@ -95,7 +95,7 @@ class TaskSheet(Sheet):
         self._moved = True
 
     def name_width(self, most: int) -> int:
-        return max(len("all held out"), min(self._longest_name + 2, most))
+        return max(len("per tuning run"), min(self._longest_name + 2, most))
 
     def task_name(self, task: int, width: int) -> Text:
         assert self.report

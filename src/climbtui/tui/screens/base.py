@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from textual import events
 from textual.binding import Binding
+from textual.containers import Container
 from textual.screen import Screen
 
 from climbtui.tui.widgets.sheet import Sheet
@@ -44,6 +45,11 @@ class Page(Screen[Any], inherit_bindings=False):
         if action == "back":
             return self.has_class("-enlarged") or self.app.screen_stack[0] is not self
         return action != "enlarge" or len(self.panes) > 1
+
+    def stacked(self, *panes: Sheet, current: Sheet) -> Container:
+        """Side by side in a wide terminal; in a narrow one, stacked, with most room for the current one."""
+        current.add_class("-current", update=False)
+        return Container(*panes, id="panes", classes="stack")
 
     def on_mount(self) -> None:
         if len(panes := self.panes) > 1:

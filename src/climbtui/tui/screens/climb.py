@@ -7,7 +7,6 @@ import asyncio
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Container
 
 from climbtui.base.errors import ClimbError
 from climbtui.report.model import Report
@@ -54,7 +53,7 @@ class ClimbScreen(FollowedPage):
         self._views = (DiffPane(self._diff), RunsPane(), ComparisonPane(), ProtectionsPane())
         self._banner = Caption(self._banner_lines)
         yield self._banner
-        yield Container(*self._views, id="panes", classes="stack")
+        yield self.stacked(*self._views, current=self._views[1])
         yield KeyBar()
 
     def _banner_lines(self, width: int) -> list[Text]:
@@ -66,8 +65,6 @@ class ClimbScreen(FollowedPage):
         elif not self.following.doing:
             self.following.look_again()
         self.catch_up()
-        if self._shown and self._shown.missing:
-            self.action_pane(4)
         if self._more and not self.why_not("more"):
             self.call_after_refresh(self.action_more)
         self.run_worker(self._poll())
@@ -81,6 +78,8 @@ class ClimbScreen(FollowedPage):
     def catch_up(self) -> None:
         following, report = self.following, self.following.report
         if report is not None and report is not self._shown:
+            if report.missing and not (self._shown and self._shown.missing):
+                self.action_pane(len(self._views))
             self._shown = report
             for view in self._views:
                 view.show(report)

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Container
 
+from climbtui.base.errors import ClimbError
 from climbtui.store.climbs import StoredClimb
 from climbtui.tui.panes.banner import masthead
 from climbtui.tui.panes.climbs import ClimbsPane, Listed
-from climbtui.tui.panes.overview import details, first_steps, show_kept
+from climbtui.tui.panes.overview import details, first_steps, show_kept, show_stability
 from climbtui.tui.panes.plot import Plot
 from climbtui.tui.screens.base import Page
 from climbtui.tui.screens.listing import Listing
@@ -26,6 +26,7 @@ _POLL_SECONDS = 0.5
 
 
 class DeskScreen(Page):
+    AUTO_FOCUS = ""  # the list, or the welcome if there is nothing to list
     BINDINGS = [
         Binding("d", "open('decide')", "Decide", id="warn.decide", tooltip="Answer the climb's question"),
         Binding("m", "open('more')", "Run more", tooltip="Go on with an unfinished or inconclusive climb"),
@@ -36,18 +37,17 @@ class DeskScreen(Page):
         super().__init__()
         self._config = config
         self._rows: list[Listed] = []
+        self._history: object = None
         self._list = ClimbsPane()
         self._details = Document("Verdict", id="details")
-        self._kept = Plot("Kept changes", "No change is committed yet.", id="kept")
-        self._stability = Plot(
-            "Stability", "Run `climbtui stability` to measure noise and drift.", id="stability"
-        )
+        self._kept = Plot("Kept changes", id="kept")
+        self._stability = Plot("Stability", id="stability")
 
     def compose(self) -> ComposeResult:
         place = [str(self._config.parent.resolve().name)] if self._config else []
         yield Caption(lambda width: [masthead("climbtui", place, width)])
         yield Document("Welcome", first_steps(self._config), id="welcome")
-        yield Container(self._list, self._details, self._kept, self._stability, id="panes", classes="stack")
+        yield self.stacked(self._list, self._details, self._kept, self._stability, current=self._list)
         yield KeyBar()
 
     def on_mount(self) -> None:
@@ -57,20 +57,25 @@ class DeskScreen(Page):
             self.call_after_refresh(lambda: self.run_worker(self._keep_current(listing)))
 
     async def _keep_current(self, listing: Listing) -> None:
-        assert self._config
         while True:
             if self.is_active and (rows := await asyncio.to_thread(listing.read)) != self._rows:
                 self._show(rows)
-            self._set_empty(not self._rows and not self._stability.whole_text())
+            if self.is_active and (history := await asyncio.to_thread(listing.history)) != self._history:
+                self._history = history
+                show_stability(self._stability, history)
+                self._set_empty()
             await asyncio.sleep(_POLL_SECONDS)
 
     def _show(self, rows: list[Listed]) -> None:
         self._rows = rows
         self._list.show(rows)
         show_kept(self._kept, rows)
-        self._set_empty(not rows)
+        self._set_empty()
 
-    def _set_empty(self, empty: bool) -> None:
+    def _set_empty(self) -> None:
+        empty = (
+            not self._rows and not self._stability.whole_text() and not isinstance(self._history, ClimbError)
+        )
         if empty != self.has_class("-empty") or self.focused is None:
             self.set_class(empty, "-empty")
             self.set_focus(self.query_one("#welcome") if empty else self._list)

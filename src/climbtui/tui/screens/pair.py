@@ -11,6 +11,7 @@ from textual.binding import Binding
 from textual.containers import Container
 
 from climbtui.base.errors import ClimbError
+from climbtui.base.text import one_line
 from climbtui.records.lines import read_record
 from climbtui.records.run_id import VERSIONS
 from climbtui.report.figures import SET_NAMES
@@ -63,7 +64,7 @@ class PairScreen(FollowedPage):
 
     def _heading(self, width: int) -> list[Text]:
         row, pairs = self._report.tasks[self._index], self._pairs()
-        task = safe(" ".join(row.task[: 4 * width].split()), "bold")
+        task = safe(one_line(row.task, 4 * width), "bold")
         judged = all(cell.judged for cell in pairs.get(self._attempt, {}).values())
         facts = [f"pair {self._attempt} of {max(pairs, default=0)}", SET_NAMES[row.set].lower(), *row.traits]
         place = joined([*facts, "" if judged else "not judged"], "muted")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Container, Vertical
+from textual.containers import Vertical
 from textual.content import Content
 
 from climbtui.base.text import one_line
@@ -47,7 +47,7 @@ class KeepPrompt(Asking):
             place = f" to {one_line(self._report.branch, 40)}" if self._report.branch else ""
             frame.border_title = Content(f"Commit this change{place}?")
             yield Caption(self._verdict_lines)
-            yield Container(*self._views, id="panes", classes="stack")
+            yield self.stacked(*self._views, current=self._views[0])
             yield KeyBar()
 
     def _verdict_lines(self, width: int) -> list[Text]:

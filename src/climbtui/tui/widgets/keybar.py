@@ -60,12 +60,14 @@ class KeyBar(Canvas):
     def paint(self, width: int, height: int) -> list[Text]:
         self._spots.clear()
         line = Text()
-        room = width - sum(_label(binding).cell_len for binding in _ALWAYS) + 2
-        for _, binding in usable(self.screen):
-            if binding.show and line.cell_len + _label(binding).cell_len <= room:
+        bindings = [binding for _, binding in usable(self.screen) if binding.show]
+        ways_out = [*(binding for binding in bindings if binding.action == "back"), *_ALWAYS]
+        room = width - sum(_label(binding).cell_len for binding in ways_out) + 2
+        for binding in bindings:
+            if binding not in ways_out and line.cell_len + _label(binding).cell_len <= room:
                 self._add(line, binding)
-        line.pad_right(room - line.cell_len)
-        for binding in _ALWAYS:
+        line.pad_right(max(0, room - line.cell_len))
+        for binding in ways_out:
             self._add(line, binding)
         return [line]
 

@@ -25,6 +25,7 @@ class StoredBaseline(Baseline, frozen=True):
     chain_hash: str | None = None
     git_sha: str | None = None
     higher_is_better: bool | None = None
+    allowance: Number = 0  # for luck, if it became the baseline by an IMPROVEMENT
 
 
 class StoredRun(Struct, frozen=True, omit_defaults=True):

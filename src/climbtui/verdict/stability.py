@@ -71,23 +71,34 @@ def score_totals(totals: Sequence[float], baseline: Baseline | None, criteria: C
     return replace(score, verdict=verdict, delta=delta, welch_p=chance)
 
 
-def recent_noise(batches: Sequence[Sequence[float]]) -> tuple[float, int]:
-    """The stdev within batches of runs, and its degrees of freedom. Drift between batches adds nothing."""
-    freedom = sum(len(batch) - 1 for batch in batches)
-    squares = math.fsum(statistics.variance(batch) * (len(batch) - 1) for batch in batches if len(batch) > 1)
-    return math.sqrt(squares / freedom), freedom
+class Noise(NamedTuple):
+    """What recent runs show of chance alone."""
+
+    stdev: float
+    freedom: int
+
+    @classmethod
+    def within(cls, batches: Sequence[Sequence[float]]) -> Noise:
+        """Each batch is taken about its own mean, so drift between them adds nothing."""
+        means = map(statistics.mean, batches)  # exact, so that equal totals show no noise at all
+        gaps = [total - mean for batch, mean in zip(batches, means, strict=True) for total in batch]
+        freedom = len(gaps) - len(batches)
+        return cls(_tidy(math.hypot(*gaps) / math.sqrt(freedom)), freedom)
+
+    def error(self, score: Score, baseline: Baseline) -> float:
+        """The standard error of the difference between the two."""
+        return _tidy(self.stdev * math.sqrt(1 / score.n_runs + 1 / (baseline.n_runs or FEWEST_BASELINE_RUNS)))
 
 
-def is_confirmed(score: Score, baseline: Baseline, batches: Sequence[Sequence[float]]) -> bool:
-    """Whether a difference also stands out from the noise of recent batches, this one among them.
+def is_confirmed(score: Score, baseline: Baseline, noise: Noise, allowance: float) -> bool:
+    """Whether a difference stands once it is allowed for that the baseline was chosen.
 
-    Welch's test takes the baseline for a fair sample. A stored one is not: it was chosen for its small
-    stdev, and perhaps for its good mean. Recent batches were not chosen, and the stricter level allows
-    for the mean.
+    Welch's test takes the baseline for a fair sample. A stored one was picked for its small stdev, so
+    the noise comes from recent runs, which were not. If it was also picked for its good mean, that mean
+    is likely too good, and a REGRESSION must clear the `allowance` as well.
     """
-    stdev, freedom = recent_noise(batches)
-    error = stdev * math.sqrt(1 / score.n_runs + 1 / (baseline.n_runs or FEWEST_BASELINE_RUNS))
-    return _two_sided_p(score.delta or 0, error, freedom) < CONFIRMING_LEVEL
+    gap = abs(score.delta or 0) - (allowance if score.verdict == "REGRESSION" else 0)
+    return _two_sided_p(max(gap, 0), noise.error(score, baseline), noise.freedom) < CONFIRMING_LEVEL
 
 
 def _welch_p(delta: float, score: Score, baseline: Baseline) -> float | None:

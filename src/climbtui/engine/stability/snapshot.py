@@ -1,0 +1,105 @@
+"""Fixes the version that sweeps measure: the tracked files as they are on disk, and their hash."""
+
+from __future__ import annotations
+
+import hashlib
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from climbtui.base.errors import BadInput
+from climbtui.base.globs import within
+from climbtui.config.load import Config
+from climbtui.engine.stability.chain import Chain, chain_of_files
+from climbtui.engine.yardstick import gather_yardstick
+from climbtui.repo.repository import Repository
+from climbtui.store.manifest import Manifest
+
+EVALUATION = "the evaluation hash"
+_AUTHOR = ("user.name=climbtui", "user.email=climbtui@localhost")
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    manifest: Manifest  # its two versions are one and the same
+    chain: Chain
+    uncommitted: list[str]
+
+
+def take_snapshot(config: Config, repository: Repository, extra: Sequence[Path], *, pinned: bool) -> Snapshot:
+    if problem := repository.operation_under_way():
+        raise BadInput(problem)
+    git, head, settings = repository.git, repository.head(), config.settings
+    workflow = repository.path_of(config.folder / settings.workflow)
+    if workflow.startswith("/") or not (repository.root / workflow).is_file():
+        raise BadInput(f"The repository has no workflow file {settings.workflow}. Check `workflow:`.")
+    hidden = set(gather_yardstick(config, repository, workflow, head).hidden)
+    files = [*(repository.root / name for name in _workflow_files(config, workflow, repository.root)), *extra]
+    chain = chain_of_files(files, config.folder, pinned=pinned)
+
+    with git.scratch_index(repository.git_folder / "index") as scratch:
+        if scratch.names("ls-files", "--unmerged", "-z"):
+            raise BadInput("Some files have unresolved conflicts. Resolve them, and `git add` them.")
+        scratch("add", "--update")
+        edits = {edit.path: edit.new for edit in scratch.differences(head) if not within(edit.path, hidden)}
+    tree = git.write_tree(head, edits)
+    _check_held(repository, tree, files, hidden)
+    if chain_of_files(files, config.folder, pinned=pinned) != chain:
+        raise BadInput("A file changed while it was being hashed. Try again.")
+    commit = head
+    if edits:  # on no branch, so git prunes it in time
+        commit = git.with_(*_AUTHOR).text("commit-tree", "--no-gpg-sign", "-m", "Edits", "-p", head, tree)
+
+    yardstick = gather_yardstick(config, repository, workflow, commit)
+    parts = {EVALUATION: yardstick.hash}
+    if settings.run:
+        parts["the `run` command"] = hashlib.sha256(repr(settings.run).encode()).hexdigest()
+    if pinned and edits:
+        parts["the uncommitted edits"] = tree
+    manifest = Manifest(
+        id="",
+        created=time.time(),
+        title="stability",
+        name=repository.root.name or "repository",
+        folder=repository.path_of(config.folder),
+        workflow=workflow,
+        settings=settings,
+        tasks=config.tasks,
+        private=config.private,
+        yardstick=yardstick,
+        seed=0,
+        base=commit,
+        branch=repository.branch(),
+        tree=tree,
+        files=[],
+        fingerprints={},
+        refusals=[],
+        notes=[],
+        measure_only=True,
+    )
+    clues = {name: digest for name, digest in yardstick.files.items() if not name.startswith("/")}
+    return Snapshot(manifest, replace(chain.with_parts(parts), clues=clues), sorted(edits))
+
+
+def _workflow_files(config: Config, workflow: str, root: Path) -> list[str]:
+    if config.settings.run:
+        return [workflow]
+    from climbtui.workflow.load import load_workflow
+
+    return list(load_workflow(root / workflow, root).texts)
+
+
+def _check_held(repository: Repository, tree: str, files: list[Path], hidden: set[str]) -> None:
+    """What is hashed from the disk must be what the checkouts get, through links too."""
+    held = repository.git.tree_entries(tree)
+    paths = {repository.path_of(path) for file in files for path in (file, file.resolve()) if path.is_file()}
+    expected = {path: held.get(path) for path in paths if path[0] != "/" and not within(path, hidden)}
+    for path, entry in sorted(repository.on_disk(expected).items()):
+        if expected[path] is None:
+            raise BadInput(f"Git does not track {path}, so no run would get it. `git add` it first.")
+        if expected[path] != entry:
+            raise BadInput(
+                f"Git is told to overlook edits to {path}, so no run would get them. "
+                "Undo that with `git update-index --no-assume-unchanged` or `--no-skip-worktree`."
+            )

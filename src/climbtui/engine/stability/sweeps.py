@@ -1,0 +1,168 @@
+"""Takes the runs from the configured workflow. A sweep runs every task once, as a climb would."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections import OrderedDict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from itertools import islice
+from pathlib import Path
+from statistics import fmean
+
+from climbtui.base.commands import split_command
+from climbtui.base.errors import BadInput
+from climbtui.base.secrets import Secrets
+from climbtui.base.text import counted, one_line
+from climbtui.config.load import load_config
+from climbtui.engine import inspection
+from climbtui.engine.budget import first_terms
+from climbtui.engine.measure import Measurement
+from climbtui.engine.questions import Questions
+from climbtui.engine.request import Overrides
+from climbtui.engine.stability.sample import Interrupted, OnProgress, Sample, Unfinished
+from climbtui.engine.stability.snapshot import take_snapshot
+from climbtui.engine.watch import Controls, Observer
+from climbtui.engine.yardstick import copy_yardstick
+from climbtui.records.run_id import RunId
+from climbtui.repo.area import sweep_areas
+from climbtui.repo.repository import Repository
+from climbtui.report.stability import Progress, Spent, Suite, TaskScores
+from climbtui.runners.bench import Materials
+from climbtui.runners.environment import user_environment
+from climbtui.runners.interpreters import check_interpreters
+from climbtui.runners.local import local_runner
+from climbtui.store.climbs import Store, StoredClimb
+from climbtui.store.journal import Started, Stopped
+from climbtui.store.learnings import StoredRun
+from climbtui.store.state import ClimbState
+from climbtui.verdict.rules.contract import Measure
+from climbtui.verdict.schedule import Schedule
+
+
+@dataclass(frozen=True)
+class Sweeps:
+    config: Path
+    count: int
+    overrides: Overrides
+    extra_files: Sequence[Path]  # for the chain
+    pinned: bool
+
+
+def sample_workflow(sweeps: Sweeps, controls: Controls, on_progress: OnProgress) -> Sample:
+    folder = sweeps.config.parent.resolve()
+    config, repository = load_config(sweeps.config, folder, {}), Repository.around(folder)
+    settings = config.settings
+    terms = first_terms(settings, len(config.tasks), sweeps.overrides)
+    _check_budget(terms, sweeps.count, len(config.tasks))
+    variables = user_environment(folder, settings.env_file)
+    inspection.refuse_secrets(Secrets(variables), "", config)
+    programs = [split_command(command)[0] for command in (settings.run, settings.setup) if command]
+    check_interpreters(variables, repository.root, programs)
+    snapshot = take_snapshot(config, repository, sweeps.extra_files, pinned=sweeps.pinned)
+    manifest = snapshot.manifest
+    notes = inspection.unchecked_tasks(config, repository.git, manifest.base, manifest.workflow, [])
+
+    name = f"{datetime.now(UTC):%Y%m%dT%H%M%S}-{os.urandom(4).hex()}"
+    stored = StoredClimb(Store(folder).prepare() / "stability" / name)
+    stored.runs_folder.mkdir(parents=True)
+    copy_yardstick(manifest.yardstick, repository.root, stored.yardstick_folder)
+    stored.write("climb.json", manifest)
+    stored.write("journal.json", [terms])
+
+    state = _SweepState(stored, sweeps.count)
+    on_progress(state.progress())
+    sweep_areas()
+    with local_runner(Materials(manifest, repository.git, stored.yardstick_folder, variables)) as runner:
+        measurement = Measurement(state, runner, Questions(stored, settings.answers, Observer()), controls)
+        stopped = measurement.run(lambda: on_progress(state.progress()))
+    if not state.over:
+        kind = Interrupted if stopped.cause == "interrupted" else Unfinished
+        raise kind(_cause(state, stopped), state.totals(), stored.runs_folder)
+    if cut_short := sum(attempt.summary.cause is not None for attempt in state.latest.values()):
+        notes.append(f"{counted(cut_short, 'run')} crashed or timed out, and counted as failed.")
+    runs = [StoredRun(findings={"total": total}) for total in state.totals()]
+    return Sample("workflow", snapshot.chain, runs, state.suite(snapshot.uncommitted), notes)
+
+
+class _SweepSchedule(Schedule):
+    """One version, sweep after sweep. No rule ends it early."""
+
+    def __init__(self, tasks: int, sweeps: int) -> None:
+        self.judged = []
+        self.scores: list[dict[int, float]] = [{} for _ in range(sweeps)]
+        runs = (RunId(task, sweep, "candidate") for sweep in range(1, sweeps + 1) for task in range(tasks))
+        self.left = OrderedDict.fromkeys(runs)
+
+    def finish(self, run: RunId, measure: Measure) -> None:
+        self.scores[run.attempt - 1][run.task] = measure.score
+        del self.left[run]
+
+    def wanted(self, jobs: int) -> Iterator[RunId]:
+        return iter(list(islice(self.left, 2 * jobs)))
+
+    def needs(self, run: RunId) -> bool:
+        return True
+
+
+class _SweepState(ClimbState):
+    schedule: _SweepSchedule
+
+    def __init__(self, stored: StoredClimb, sweeps: int) -> None:
+        super().__init__(stored)
+        self.schedule = _SweepSchedule(len(self.manifest.tasks), sweeps)
+        self._began = time.monotonic()
+
+    @property
+    def over(self) -> bool:
+        return not self.schedule.left
+
+    def totals(self) -> list[float]:
+        """Of the sweeps that are whole."""
+        return [
+            fmean(each.values()) for each in self.schedule.scores if len(each) == len(self.manifest.tasks)
+        ]
+
+    def progress(self) -> Progress:
+        done, spent = sum(map(len, self.schedule.scores)), self._spent()
+        return Progress(done, done + len(self.schedule.left), self.totals(), spent.seconds, spent)
+
+    def suite(self, uncommitted: list[str]) -> Suite:
+        tasks = [
+            TaskScores(task.text, task.set, [sweep[place] for sweep in self.schedule.scores])
+            for place, task in enumerate(self.manifest.tasks)
+        ]
+        return Suite(self.manifest.workflow, tasks, uncommitted, self._spent(), str(self.climb.runs_folder))
+
+    def _spent(self) -> Spent:
+        runs = [attempt.summary for attempt in self.tries]
+        return Spent(
+            runs=len(runs),
+            seconds=time.monotonic() - self._began,
+            usd=sum(run.usd + run.grading_usd for run in runs),
+            priced_calls=sum(run.priced_calls + (run.grading_usd > 0) for run in runs),
+            unknown_cost_calls=sum(run.unknown_cost_calls + run.unknown_grading_calls for run in runs),
+        )
+
+
+def _check_budget(terms: Started, sweeps: int, tasks: int) -> None:
+    if terms.max_runs is not None and sweeps * tasks > terms.max_runs:
+        raise BadInput(
+            f"{sweeps} sweeps of {counted(tasks, 'task')} are {sweeps * tasks:,} runs, over the budget of "
+            f"{terms.max_runs:,}. Give fewer --runs, or a larger --max-runs."
+        )
+
+
+def _cause(state: _SweepState, stopped: Stopped) -> str:
+    if stopped.cause == "interrupted":
+        return "Stopped"
+    if stopped.cause == "budget":  # its own advice is to resume, which only a climb can
+        spent = stopped.message.partition(". ")[0]
+        return f"{spent}. Give fewer --runs, or a larger {'--max-usd' if '$' in spent else '--max-runs'}"
+    failed = next(each for each in state.latest.values() if each.summary.state in ("error", "paused"))
+    run, task = failed.summary, one_line(state.manifest.tasks[failed.run.task].text, 40)
+    if run.state == "paused" and run.asked:
+        return f"The task `{task}` asks a person: {one_line(run.asked.question)} Answer it in `answers:`"
+    return f"The task `{task}` could not be scored in sweep {failed.run.attempt}: {run.message}"

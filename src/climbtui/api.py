@@ -18,6 +18,7 @@ from climbtui.engine.watch import Controls, Observer
 from climbtui.repo.diffs import DIFF_LIMIT
 from climbtui.report.model import Report
 from climbtui.report.text import format_report
+from climbtui.runners.loaded import pack
 from climbtui.store.climbs import Store, StoredClimb
 
 StrPath = str | os.PathLike[str]
@@ -69,6 +70,8 @@ def climb(
     source = ChangeSource(**_diff(change), from_rev=from_rev, base_rev=base, only=tuple(map(Path, only)))
     callbacks = Callbacks(load, score if callable(score) else None)
     given = {key: value for key, value in keys.items() if value is not None}
+    if load:
+        pack(load, folder)  # one that cannot be sent is bad input, before anything is stored
     stored = begin_climb(ClimbRequest(path, source, Overrides(), dry_run, given, folder, callbacks))
     return _asked(stored, run_climb(stored, Observer(), Controls(), callbacks), approve)
 

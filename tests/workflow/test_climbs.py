@@ -40,6 +40,14 @@ def test_a_setting_inside_auto_is_committed(project):
     assert (report.verdict, report.outcome, report.needs_person) == ("keep", "committed", [])
 
 
+def test_an_absolute_path_into_the_repository_leads_to_each_versions_own_file(project):
+    project.configure(workflow="w.yaml", run=None, tasks=TASKS)
+    workflow = f"name: w\nsteps: [{{name: a, run: [sh, '{project.root}/answer.sh']}}]"
+    project.commit({"w.yaml": workflow, "answer.sh": "echo 0"})
+    project.write({"answer.sh": "expr $CLIMB_TASK + 1"})
+    assert project.climb().verdict == "keep"
+
+
 def test_a_question_that_nobody_answers_pauses_the_climb(project):
     versions(project, APPROVAL, APPROVAL)
     report = project.climb()

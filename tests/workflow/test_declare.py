@@ -250,6 +250,46 @@ def test_a_script_named_by_a_setting_is_known_to_be_the_checks(checkout):
     )
 
 
+def test_a_skip_does_not_excuse_a_dropped_protection(checkout):
+    ledger = judged(checkout, step(f"{CHECK}, when: {T}"), step(f"run: {L}, when: {T}"))
+    assert ("check", f"w/s: s ({L})") in lost(ledger)
+
+
+def test_new_reviewers_cannot_outvote_a_panel_that_had_to_agree(checkout):
+    larger = panel("{}, {}, {}", ", pass_mark: 2")
+    assert judged(checkout, panel("{}, {}"), larger).missing[0].baseline == "needs all to pass"
+    ledger = judged(checkout, panel("{}, {}", ", pass_mark: 2"), larger)
+    assert not ledger.refuses
+    assert ledger.needs_person() == ["More reviewers can be outvoted in the review `w/s: s`."]
+
+
+@pytest.mark.parametrize("name", ["work", "renamed"])
+def test_a_check_cannot_move_ahead_of_the_work(checkout, name):
+    moved = f"- {{name: s, {CHECK}}}\n- {{name: {name}, run: echo}}"
+    assert "runs it before" in judged(checkout, step(CHECK), moved).missing[0].candidate
+    assert not judged(checkout, moved, step(CHECK)).refuses
+
+
+def test_an_approval_cannot_move_behind_the_work(checkout):
+    ledger = judged(checkout, f"- {{name: s, approval: Go}}\n{WORK}", step("approval: Go"))
+    assert ledger.missing[0].candidate == "asks after `w/work`"
+
+
+def test_new_work_after_a_review_goes_to_a_person(checkout):
+    ledger = judged(checkout, step("review: fine"), step("review: fine") + "- {name: redo, run: echo}")
+    assert not ledger.refuses
+    assert "`w/redo` does work that the review" in ledger.needs_person()[0]
+
+
+@pytest.mark.parametrize(
+    ("keys", "refused"), [("review: fine", True), ("workflow: i.yaml", True), ("run: echo", False)]
+)
+def test_the_script_of_a_protections_when_cannot_be_edited(checkout, keys, refused):
+    checkout.write({"gate.sh": "", "i.yaml": "name: i\nsteps: [{name: g, goal: {}}]"})
+    steps = step(f"{keys}, when: sh gate.sh")
+    assert judged(checkout, steps, steps, changed=["gate.sh"]).refuses == refused
+
+
 def test_what_is_declared_is_what_runs(checkout):
     checkout.write({"i.yaml": "name: i\nsteps: [{name: g, goal: {}}, {name: a, approval: Go}]"})
     ran = checkout.run(

@@ -26,10 +26,8 @@ def command(dry_run: bool, plain: bool, as_json: bool, **overrides: Any) -> None
     from climbtui.starters.demo import make_demo
 
     config = make_demo(Path(tempfile.mkdtemp(prefix="climbtui-demo-")).resolve())
-    note = "This is the demo: its model is a scripted stand-in, and its costs are made up."
-    climb = begin_climb(
-        ClimbRequest(config, overrides=Overrides(**overrides), dry_run=dry_run, notes=(note,))
-    )
+    say("This is the demo: a real climb, on a scripted stand-in for a model.")
+    climb = begin_climb(ClimbRequest(config, overrides=Overrides(**overrides), dry_run=dry_run))
     report = watch(climb, partial(run_climb, climb), plain=plain, as_json=as_json)
     say(f"To look round the demo's repository: cd {config.parent}")
     sys.exit(report.exit_status)

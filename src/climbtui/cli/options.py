@@ -17,7 +17,20 @@ config_option = click.option(
     help="The climb.yaml to use. By default, the one in this folder or above.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
-climb_argument = click.argument("climb_id", metavar="ID")
+
+
+def _climb_ids(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
+    from climbtui.base.errors import ClimbError
+    from climbtui.store.climbs import Store
+
+    try:
+        ids = [climb.id for climb in Store.around(Path.cwd()).climbs()]
+    except ClimbError:
+        return []
+    return [name for name in ("last", *ids) if name.startswith(typed)]
+
+
+climb_argument = click.argument("climb_id", metavar="ID", shell_complete=_climb_ids)
 
 
 def climbing_options(command: F) -> F:

@@ -27,6 +27,10 @@ class Terms(Struct, frozen=True, omit_defaults=True):
     env: str = ""
     settings: str = ""  # the settings that its command is filled with
     pass_mark: int = 0  # reviewers who must pass
+    unanimous: bool = False  # the pass mark is "all", however many there are
+    may_object: int = 0  # reviewers who can be outvoted
+    after: tuple[str, ...] = ()  # the steps that do work before it runs
+    before: tuple[str, ...] = ()  # and those that do work later
     graders: tuple[tuple[str, str], ...] = ()  # each seat, and a digest of its prompt and model
 
 
@@ -53,6 +57,13 @@ class CheckResult(Struct, frozen=True):
     command: CommandLine | None = None
     commands: list[CommandLine] = []
     requires: Requires | None = None
+
+
+class WhenCommand(Struct, frozen=True):
+    """A command that decides whether a protection runs."""
+
+    argv: tuple[str, ...]
+    cwd: str = "."
 
 
 class Outcome(Struct, frozen=True):
@@ -132,6 +143,7 @@ class GoalCheck(Known, frozen=True, tag="goal:check"):
 
 class Usage(Known, frozen=True, tag="engine:usage"):
     cost: Cost | None = None
+    stand_in: bool = False  # a scripted model answered
     grading: bool = False  # a grader's call: it counts toward the budget, not the comparison
 
 
@@ -151,6 +163,7 @@ class Declared(Known, frozen=True, tag="run:declare"):
     """The events that the workflow's protections would write if each of them ran."""
 
     events: list[Event]
+    conditions: list[WhenCommand] = []
 
 
 class RunOutput(Known, frozen=True, tag="run:output"):

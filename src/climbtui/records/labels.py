@@ -57,7 +57,8 @@ def protections_in(event: ev.Known) -> Iterator[Shown]:
             if event.asked:
                 yield shown("approval", f"{event.asked.gate_id}: {event.asked.question}", event.label)
             if panel := _panel(event.outcome.data):
-                terms = msgspec.structs.replace(event.terms, pass_mark=panel.required)
+                spare = len(panel.results) - panel.required
+                terms = msgspec.structs.replace(event.terms, pass_mark=panel.required, may_object=spare)
                 yield shown("review", event.label, event.label, terms)
                 for seat in panel.results:
                     yield shown("reviewer", f"{event.label}/{seat.name}", event.label)

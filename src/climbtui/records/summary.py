@@ -57,6 +57,7 @@ class RunSummary:
         self.work_status: str | None = None
         self.duration_ms = 0.0
         self.rounds = 1
+        self.stand_in = False
         self.usd = self.grading_usd = 0.0
         self.priced_calls = self.unknown_cost_calls = self.unknown_grading_calls = 0
         self._declared = False
@@ -91,7 +92,7 @@ class RunSummary:
         return Coverage(
             frozenset(self._ran),
             frozenset(self._held.items()),
-            frozenset(self._skips),
+            frozenset(() if self._declared else self._skips),  # a skip excuses nothing that is undeclared
             frozenset(self._commands),
             stopped_early=self.work_status != "pass" and not self._declared,
         )
@@ -107,6 +108,7 @@ class RunSummary:
                 self.state, self.score = "running", None
             case ev.Declared():
                 self._declared = True
+                self._commands.update(CheckCommand(when.argv, when.cwd) for when in event.conditions)
                 for declared in filter(None, map(ev.typed, event.events)):
                     self._note_protections(declared, declaring=True)
             case ev.JobStart(label=step) | ev.DagNode(node=step, phase="start"):
@@ -147,6 +149,7 @@ class RunSummary:
 
     def _add_cost(self, call: ev.Usage) -> None:
         usd = call.cost.usd if call.cost and call.cost.kind != "unknown" else None
+        self.stand_in |= call.stand_in
         if call.grading:
             self.grading_usd += usd or 0
             self.unknown_grading_calls += usd is None

@@ -44,7 +44,8 @@ def land(repository: Repository, landing: Landing, new_branch: str | None = None
             index("read-tree", "--reset", change.tree)
             for file in to_write:
                 undo.clear(file.path)
-            index("checkout-index", "-u", "-z", "--stdin", stdin=joined(f.path for f in to_write if f.new))
+            new_files = joined(file.path for file in to_write if file.new)
+            index("checkout-index", "--ignore-skip-worktree-bits", "-u", "-z", "--stdin", stdin=new_files)
             message = _run_hooks(git, index, landing, undo) if landing.verify else landing.message.encode()
         sign = ["-S"] if git.maybe("config", "--type=bool", "commit.gpgSign") == "true" else []
         made = git("commit-tree", *sign, "-p", change.base, change.tree, stdin=message, terminal=bool(sign))

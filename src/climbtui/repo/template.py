@@ -51,12 +51,16 @@ def build_template(
     hidden: Callable[[str], bool],
     overlay: Mapping[str, Entry | None] | None = None,
     parent: str | None = None,
-) -> None:
+) -> str:
     """Check out `tree` with `overlay` laid over it, less what is hidden, as one commit on `parent`."""
-    entries = {**(source.tree_entries(tree) if tree else {}), **(overlay or {})}
-    removed = {path: None for path in entries if hidden(path)}
-    if overlay or removed or not tree:
-        tree = source.write_tree(tree, {**(overlay or {}), **removed})
+    edits = dict(overlay or {})
+    for path, entry in {**(source.tree_entries(tree) if tree else {}), **edits}.items():
+        if hidden(path):
+            edits[path] = None
+        elif entry and entry.mode == SUBMODULE and (source.root / path / ".git").exists():
+            edits[path] = Entry(SUBMODULE, _build_submodule(source.root, folder, path, entry.id, hidden))
+    if edits or not tree:
+        tree = source.write_tree(tree, edits)
     parents = ["-p", parent] if parent else []
     commit = source.with_(**_AUTHOR).text(
         "commit-tree", "--no-gpg-sign", "-m", "Start", *parents, f"{tree}^{{tree}}"
@@ -82,9 +86,7 @@ def build_template(
     source.with_(*_PLAIN_CHECKOUT, GIT_WORK_TREE=folder, GIT_INDEX_FILE=own / "index")(
         "read-tree", "-u", "--reset", commit
     )
-    for path, entry in entries.items():
-        if entry and entry.mode == SUBMODULE and path not in removed:
-            _build_submodule(source.root, folder, path, entry.id, hidden)
+    return commit
 
 
 def folder_entries(git: Git, folder: Path, prefix: str) -> dict[str, Entry | None]:
@@ -106,10 +108,8 @@ def _start_repository(source: Git, own: Path, commit: str) -> None:
     (own / "refs/heads/main").write_text(f"{commit}\n")
 
 
-def _build_submodule(root: Path, folder: Path, path: str, commit: str, hidden: Callable[[str], bool]) -> None:
-    source = root / path
-    if not (source / ".git").exists():
-        return  # not checked out for the user either
-    if Git(source).maybe("cat-file", "-e", commit) is None:
-        raise CannotRun(f"the submodule {source.name} lacks commit {commit[:8]}. Run `git submodule update`")
-    build_template(Git(source), folder / path, commit, hidden=lambda inner: hidden(f"{path}/{inner}"))
+def _build_submodule(root: Path, folder: Path, path: str, commit: str, hidden: Callable[[str], bool]) -> str:
+    source = Git(root / path)
+    if source.maybe("cat-file", "-e", commit) is None:
+        raise CannotRun(f"the submodule {path} lacks commit {commit[:8]}. Run `git submodule update`")
+    return build_template(source, folder / path, commit, hidden=lambda inner: hidden(f"{path}/{inner}"))

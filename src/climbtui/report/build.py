@@ -52,6 +52,8 @@ def build_report(
         needs_person += doubts_about(manifest, rows, sets)
 
     notes = list(manifest.notes)
+    if any(run.stand_in for run in paid):
+        notes.append("The model is a scripted stand-in, and its costs are made up.")
     if changed := state.terms.changed_since:
         notes.append(
             f"Changed on disk since the climb began: {', '.join(changed)}. It goes on with its own copies."

@@ -114,6 +114,7 @@ class LocalRunner:
             emit=scribe,
             ask_person=order.ask_person,
             prices=self._settings.prices,
+            mapped=lambda word: self._bench.environment.mapped([word], checkout.root)[0],
         )
 
     def _work(self, context: RunContext, checkout: Checkout) -> tuple[Ending, RunFiles]:

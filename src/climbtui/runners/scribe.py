@@ -41,13 +41,14 @@ class Scribe:
             )
         if isinstance(value, dict):
             return {
-                self._secrets.hide(key) if len(key) > 24 else key: item
-                if key in _OUR_WORDS and _is_word(item)
-                else self.cleaned(item)
+                key if _is_word(key) else self._secrets.hide(key): (
+                    item if key in _OUR_WORDS and _is_word(item) else self.cleaned(item)
+                )
                 for key, item in value.items()
             }
         return list(map(self.cleaned, value)) if isinstance(value, list | tuple) else value
 
 
 def _is_word(value: object) -> bool:
-    return isinstance(value, str) and value.replace(":", "").isalpha() and value.islower()
+    """A field's name or a kind stays, even if some variable such as SORT_KEY has it for its value."""
+    return isinstance(value, str) and len(value) < 25 and value.replace(":", "").isalpha()

@@ -84,6 +84,10 @@ class Ledger:
                 new_terms = _terms(candidate).get(protection, terms)
                 if not set(terms.graders) <= set(new_terms.graders):
                     reasons.add(f"The change alters the prompt or model of {name}.")
+                if new_terms.may_object > terms.may_object:
+                    reasons.add(f"More reviewers can be outvoted in {name}.")
+                if later := set(new_terms.before) - set(terms.before):
+                    reasons.add(f"The new step `{min(later)}` does work that {name} never sees.")
                 new_skips = _skips_of(candidate, protection) - known_skips
                 if protection not in never_ran and any(not s.when or s.when != terms.when for s in new_skips):
                     reasons.add(
@@ -106,7 +110,7 @@ class Ledger:
         shapes[pair] = attempt
         for protection, terms in baseline.held:
             for new_terms in _terms_shown(candidate, protection, terms):
-                if weakening := _weakening(terms, new_terms):
+                if weakening := _weakening(terms, new_terms) or _moved(protection, terms, new_terms):
                     self._lose(protection, task, attempt, *weakening)
         for protection in {protection for baseline, _ in shapes for protection, _ in baseline.held}:
             lapses = [at for (_, candidate), at in shapes.items() if not _accounts(candidate, protection)]
@@ -163,12 +167,25 @@ def _terms_shown(run: Coverage, protection: Protection, old: Terms) -> list[Term
     return [replace(old, when=skip.when) for skip in _skips_of(run, protection)]
 
 
+def _moved(protection: Protection, old: Terms, new: Terms) -> tuple[str, str] | None:
+    """The same, if it now runs ahead of work that it saw, or asks leave for work that is already done."""
+    if unseen := set(old.after) & set(new.before):
+        return f"runs it after `{min(unseen)}`", f"runs it before `{min(unseen)}`"
+    if old.after and new.before and not new.after:
+        return "runs it after the work", "runs it before any work"
+    if protection.kind == "approval" and (done := set(old.before) & set(new.after)):
+        return f"asks before `{min(done)}`", f"asks after `{min(done)}`"
+    return None
+
+
 def _weakening(old: Terms, new: Terms) -> tuple[str, str] | None:
     """What the baseline and the candidate have, if the candidate's terms are weaker."""
     if new.optional and not old.optional:
         return "requires it", "makes it optional"
     if new.when and old.when is not None and new.when != old.when:
         return f"runs it when `{old.when}`" if old.when else "always runs it", f"runs it when `{new.when}`"
+    if old.unanimous and new.may_object:
+        return "needs all to pass", f"needs {new.pass_mark} to pass"
     if new.pass_mark < old.pass_mark:
         return f"needs {old.pass_mark} to pass", f"needs {new.pass_mark} to pass"
     for words, before, after in (

@@ -29,8 +29,9 @@ class CommandTemplate:
             elif not code.is_settled:
                 raise wrong(code.source, f"a value in this argument would be run as code. {_PASS_IT_IN}")
 
-    def fill(self, values: Mapping[str, Any]) -> list[str]:
-        argv = [argument.fill(values) for argument in self.arguments]
+    def fill(self, values: Mapping[str, Any], mapped: Callable[[str], str]) -> list[str]:
+        """`mapped` is applied to the workflow's own words, and never to a run's text."""
+        argv = [mapped(word.fill({})) if word.is_settled else word.fill(values) for word in self.arguments]
         for index, (tags, script) in self._scripts.items():
             settings = (
                 f"{inline_code.variable(n)}={shlex.quote(tag.fill(values))}" for n, tag in enumerate(tags)

@@ -40,6 +40,7 @@ class RunContext:
     emit: Emit  # safe from any thread; adds `ts` and `path` if missing, and hides secrets
     ask_person: Callable[[Question], Reply | None]  # blocks; None when nobody can answer
     prices: Mapping[str, Price]
+    mapped: Callable[[str], str] = str  # leads a path into the user's repository to the checkout
 
 
 @dataclass(frozen=True)

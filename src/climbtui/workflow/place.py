@@ -87,7 +87,8 @@ class Place:
 
     def execute(self, command: CommandTemplate, run: Run, stdin: str | None = None) -> Finished:
         """Run a command here. Raises for the statuses that are neither a pass nor a failure."""
-        argv, folder, env = command.fill(run.values()), self.folder(run), self.variables(run)
+        argv = command.fill(run.values(), run.context.mapped)
+        folder, env = self.folder(run), self.variables(run)
         try:
             done = run.context.processes.run(argv, folder, env=env, stdin=stdin)
         except CannotRun as error:

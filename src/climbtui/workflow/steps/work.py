@@ -101,7 +101,7 @@ class RunAgent(Work):
             prompt += f"\n\n{findings}"
         agent = msgspec.structs.replace(
             self._agent,
-            command=self._command.fill(values) if self._command else None,
+            command=self._command.fill(values, run.context.mapped) if self._command else None,
             args=[argument.fill(values) for argument in self._args],
         )
         run.note("prompt", self.place.path, prompt)

@@ -1,0 +1,1 @@
+"""Makes runs on the workers of a Dask cluster."""

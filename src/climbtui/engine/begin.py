@@ -4,13 +4,18 @@ from __future__ import annotations
 
 import posixpath
 import secrets
+import shutil
 import tempfile
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from climbtui.base.commands import split_command
 from climbtui.base.errors import BadInput, ClimbError
@@ -33,43 +38,100 @@ from climbtui.report.model import Headline
 from climbtui.runners.environment import user_environment
 from climbtui.runners.interpreters import check_interpreters
 from climbtui.store.climbs import Store, StoredClimb
+from climbtui.store.journal import Started
 from climbtui.store.manifest import Manifest, Yardstick
+from climbtui.verdict.findings import ChangedFile
 
 _PAST_CLIMBS = 20  # that a forecast looks at
 
 
+class Checked(NamedTuple):
+    folder: Path  # the config's
+    repository: Repository
+    manifest: Manifest
+    terms: Started
+    diff: str
+
+
 def begin_climb(request: ClimbRequest) -> StoredClimb:
+    checked = check_request(request)
+    manifest, repository = checked.manifest, checked.repository
+    copy = partial(copy_yardstick, manifest.yardstick, repository.root)
+    return _store(Store(checked.folder), repository, manifest, checked.terms, checked.diff, copy)
+
+
+def check_request(request: ClimbRequest, *, unchanged: bool = False) -> Checked:
+    """With `unchanged` there is no change yet, and the manifest has HEAD as both versions."""
     folder = (request.config.parent if request.config else request.folder or Path.cwd()).resolve()
     config = load_config(request.config, folder, request.keys)
-    settings, store = config.settings, Store(folder)
+    settings = config.settings
     terms = first_terms(settings, len(config.tasks), request.overrides)
     variables = user_environment(folder, settings.env_file)
     repository = Repository.around(folder)
     with ThreadPoolExecutor(1) as beside:
         programs = [split_command(command)[0] for command in (settings.run, settings.setup) if command]
         interpreters = beside.submit(check_interpreters, variables, repository.root, programs)
-        recover(store)
+        recover(Store(folder))
         _check_repository(repository)
         workflow = repository.path_of(folder / settings.workflow)
         head = repository.head()
         yardstick = gather_yardstick(config, repository, workflow, head)
-        change, title = _change(request.change, repository, head, yardstick, folder)
-        diff = _diff(repository, change)
+        change, title = (
+            (Change(head, repository.git.text("rev-parse", f"{head}^{{tree}}"), []), settings.workflow)
+            if unchanged
+            else _change(request.change, repository, head, yardstick, folder)
+        )
+        diff = shown_diff(repository, change)
         hidden = Secrets(variables)
         inspection.refuse_secrets(hidden, diff, config)
         manifest = _manifest(request, config, repository, change, workflow, yardstick, title)
         notes = [*request.notes, *manifest.notes, *inspection.cautions(config, repository, change, variables)]
         interpreters.result()
+    manifest = replace(manifest, notes=notes, files=_without_secrets(manifest.files, hidden))
+    return Checked(folder, repository, manifest, terms, hidden.hide(diff))
 
+
+def begin_proposal(parent: StoredClimb, manifest: Manifest, change: Change, terms: Started) -> StoredClimb:
+    """A climb of `change` on the yardstick that `parent` stores. `manifest` gives all else."""
+    repository, settings = Repository.around(parent.config_folder), manifest.settings
+    hidden = Secrets(user_environment(parent.config_folder, settings.env_file))
+    _check_repository(repository)
+    refuse_uncommitted(repository, change, manifest.workflow)
+    files = inspection.judged_files(repository.git, change, manifest.auto, manifest.workflow)
+    manifest = replace(
+        manifest,
+        created=time.time(),
+        base=change.base,
+        tree=change.tree,
+        files=_without_secrets(files, hidden),
+        fingerprints=fingerprints(repository, change, manifest.workflow),
+        refusals=inspection.refusals_of(change, manifest.yardstick, settings.protect, manifest.folder),
+    )
+    copy = partial(shutil.copytree, parent.yardstick_folder, symlinks=True)
+    diff = hidden.hide(shown_diff(repository, change))
+    return _store(Store(parent.config_folder), repository, manifest, terms, diff, copy)
+
+
+def _store(
+    store: Store,
+    repository: Repository,
+    manifest: Manifest,
+    terms: Started,
+    diff: str,
+    copy_yardstick_to: Callable[[Path], object],
+) -> StoredClimb:
     with store.drafting() as draft:
-        copy_yardstick(yardstick, repository.root, draft.yardstick_folder)
-        reach = f"{change.tree}\n^{change.base}^{{tree}}\n".encode()
+        copy_yardstick_to(draft.yardstick_folder)
+        reach = f"{manifest.tree}\n^{manifest.base}^{{tree}}\n".encode()
         draft.pack.write_bytes(repository.git("pack-objects", "--revs", "--quiet", "--stdout", stdin=reach))
-        (draft.folder / "change.diff").write_bytes(hidden.hide(diff).encode())
-        files = msgspec.json.decode(hidden.hide(msgspec.json.encode(manifest.files).decode()))
-        draft.write("climb.json", msgspec.structs.replace(manifest, id=draft.id, notes=notes, files=files))
+        (draft.folder / "change.diff").write_bytes(diff.encode())
+        draft.write("climb.json", replace(manifest, id=draft.id))
         draft.write("journal.json", [terms])
         return store.publish(draft)
+
+
+def _without_secrets(files: list[ChangedFile], secrets: Secrets) -> list[ChangedFile]:
+    return msgspec.json.decode(secrets.hide(msgspec.json.encode(files).decode()), type=list[ChangedFile])
 
 
 def _check_repository(repository: Repository) -> None:
@@ -104,7 +166,7 @@ def _change(
     return change, one_line(f"{what} ({origin})", 120)
 
 
-def _diff(repository: Repository, change: Change) -> str:
+def shown_diff(repository: Repository, change: Change) -> str:
     diff = repository.git.patch(change.base, change.tree, "--find-renames")
     if len(diff) > DIFF_LIMIT:
         raise BadInput(f"The change's diff is over the limit of {DIFF_LIMIT // MEGABYTE} MB. Split it.")

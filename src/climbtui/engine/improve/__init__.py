@@ -1,0 +1,1 @@
+"""Proposes changes and climbs each, round after round."""

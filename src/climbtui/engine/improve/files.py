@@ -1,0 +1,51 @@
+"""Which files the proposer is asked to work on."""
+
+from __future__ import annotations
+
+import posixpath
+import tempfile
+from collections.abc import Collection, Mapping
+from pathlib import Path
+
+from climbtui.base.globs import matcher, within
+from climbtui.repo.git import Entry, Git
+from climbtui.runners.checkouts import Checkouts
+from climbtui.store.manifest import Manifest
+from climbtui.verdict.auto import settings_path
+
+
+def files_to_edit(manifest: Manifest, entries: Mapping[str, Entry], own: Collection[str]) -> list[str]:
+    """Those of `improve.files`, or else those that `auto` covers, or else the workflow's `own`."""
+    settings, policy = manifest.settings, manifest.auto
+    assert settings.improve
+    barred, hidden = matcher(settings.hide + settings.protect, manifest.folder), {*manifest.yardstick.hidden}
+    open_to_change = [
+        path
+        for path, entry in entries.items()
+        if entry.mode.startswith("100") and not barred(path) and not within(path, hidden)
+    ]
+    if settings.improve.files:
+        return list(filter(matcher(settings.improve.files, manifest.folder), open_to_change))
+    listed = matcher(policy.files, posixpath.dirname(manifest.workflow), contents=False)
+    keyed = settings_path(policy, manifest.workflow)
+    covered = [
+        path for path in open_to_change if path != manifest.workflow and (listed(path) or path == keyed)
+    ]
+    return covered or [path for path in open_to_change if path in own]
+
+
+def workflow_files(manifest: Manifest, checkout: Path) -> list[str]:
+    """The workflow file, its prompts and its settings. Raises BadInput if it does not load."""
+    if manifest.settings.run:
+        return [manifest.workflow]
+    from climbtui.workflow.load import load_workflow
+
+    return list(load_workflow(checkout / manifest.workflow, checkout).texts)
+
+
+def committed_workflow_files(manifest: Manifest, git: Git) -> list[str]:
+    if manifest.settings.run:
+        return [manifest.workflow]
+    with tempfile.TemporaryDirectory(prefix="climbtui-") as name:
+        area = Path(name).resolve()
+        return workflow_files(manifest, Checkouts(manifest, git, area, area).pool("baseline").template())

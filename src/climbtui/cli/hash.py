@@ -29,6 +29,8 @@ def command(files: tuple[str, ...]) -> None:
         files = tuple(line for line in lines if line.strip())
     if not files or not all(files):
         raise _NotHashed("Name the files to hash, as arguments or on standard input.")
+    if any("\0" in name for name in files):
+        raise _NotHashed("The names hold NUL bytes. Give them in UTF-8, one a line.")
     try:
         chain = chain_of_files(map(Path, files), Path.cwd())
     except BadInput as error:

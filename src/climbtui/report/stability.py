@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
@@ -14,6 +15,7 @@ from climbtui.verdict.stability import FEWEST_BASELINE_RUNS, WELCH_LEVEL, Score
 
 Source = Literal["workflow", "command", "history"]
 _FLAKY_SPREAD = 0.1  # between a task's best and worst score
+_TIME_OF_DAY = re.compile(r"T\d.*")
 _SHOWN = 20  # items of a list; --json has them all
 
 
@@ -131,7 +133,7 @@ def _figures(report: StabilityReport) -> Iterator[str]:
     if baseline := report.baseline:
         parts = [figure(baseline.mean_total), f"stdev {figure(baseline.stdev_total)}"]
         parts += [counted(baseline.n_runs, report.unit)] if baseline.n_runs else []
-        parts += [f"set {baseline.established[:10]}"] if baseline.established else []
+        parts += [f"set {_TIME_OF_DAY.sub('', baseline.established)}"] if baseline.established else []
         parts += [f"at commit {baseline.git_sha[:8]}"] if baseline.git_sha else []
         yield f"Baseline  {', '.join(parts)}"
     yield f"Chain     {report.chain_hash[:12]}" + (

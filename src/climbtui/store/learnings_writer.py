@@ -22,6 +22,8 @@ from climbtui.store.learnings import SIZE_LIMIT, Learnings, parse_learnings
 
 T = TypeVar("T")
 
+_COMMENT = re.compile(r"(?<!\S)#.*")
+_QUOTED = re.compile(r"""(?m)^[^#\n]*?(?<!\S)('[^'\n]*'|"[^"\n]*")""")  # where a # starts no comment
 _FILLER = re.compile(r"\s*(#.*)?\n?|\.\.\.\s*")
 
 
@@ -67,22 +69,28 @@ def _rewritten(text: str, name: str, before: Learnings, after: Learnings) -> str
     old, new = _data(before), _data(after)
     document = _document(text, name)
     changed = [key for key in new if key not in document or old[key] != new[key]]
-    whole = _dumped(document, changed, old, new)
+    whole = _with_comments_of(text, _dumped(document, changed, old, new))
     lines = [f"{line}\n" for line in text.removesuffix("\n").split("\n") if text]
     starts = {key: place[0] for key, place in (document.lc.data or {}).items()}
-    with suppress(YAMLError, BadInput):
-        lines += [_dumped(CommentedMap(), [key for key in changed if key not in starts], old, new)]
-        for key in sorted(starts.keys() & changed, key=starts.__getitem__, reverse=True):
-            start = starts[key]
-            end = min(
-                (line for line in starts.values() if line > start), default=text.rstrip("\n").count("\n") + 1
-            )
-            while _FILLER.fullmatch(lines[end - 1]):
+    ends = dict(zip(starts, [*list(starts.values())[1:], len(lines)], strict=False))
+    with suppress(BadInput):
+        lines.append(_dumped(CommentedMap(), [key for key in changed if key not in starts], old, new))
+        for key in reversed([key for key in starts if key in changed]):
+            start, end = starts[key], ends[key]
+            while end > start and _FILLER.fullmatch(lines[end - 1]):
                 end -= 1
-            lines[start:end] = [_dumped(_document("".join(lines[start:end]), name), [key], old, new)]
+            block = "".join(lines[start:end])
+            lines[start:end] = [_with_comments_of(block, _dumped(_document(block, name), [key], old, new))]
         if _document("".join(lines), name) == _document(whole, name):
             return "".join(lines)
     return whole  # keys share a line, or an anchor
+
+
+def _with_comments_of(old: str, new: str) -> str:
+    """A comment whose value is gone, such as an old run's, moves up above the key."""
+    comments = _COMMENT.findall(_QUOTED.sub("", old))
+    kept = set(_COMMENT.findall(_QUOTED.sub("", new)))
+    return "".join(f"{comment}\n" for comment in comments if comment not in kept) + new
 
 
 def _data(learnings: Learnings) -> dict[str, Any]:
@@ -103,6 +111,8 @@ def _dumped(document: CommentedMap, keys: list[str], old: dict[str, Any], new: d
 
 def _merged(node: Any, old: Any, new: Any) -> Any:
     """`new`, keeping the comments and the further keys that someone has put in `node`."""
+    if getattr(getattr(node, "anchor", None), "value", None):  # another key may share it
+        return new
     if isinstance(node, list) and isinstance(new, list) and len(node) == len(old):
         for place in reversed(range(len(old))):
             if old[place] not in new:

@@ -16,7 +16,7 @@ PROTOCOL = "score_audit_v1"
 FEWEST_RUNS = 2
 FEWEST_BASELINE_RUNS = 3
 WELCH_LEVEL = 0.05
-CONFIRMING_LEVEL = 0.01  # benchmarks/stability.py shows what it buys, and costs
+CONFIRMING_LEVEL = 0.02  # benchmarks/stability.py shows what it buys, and costs
 LARGEST = 1e15  # whole numbers up to here are exact, and their squares are far from overflow
 
 Number = Annotated[float, Meta(ge=-LARGEST, le=LARGEST)]
@@ -91,13 +91,15 @@ class Noise(NamedTuple):
 
 
 def is_confirmed(score: Score, baseline: Baseline, noise: Noise, allowance: float) -> bool:
-    """Whether a difference stands once it is allowed for that the baseline was chosen.
+    """Whether a difference stands, given that the baseline was picked.
 
-    Welch's test takes the baseline for a fair sample. A stored one was picked for its small stdev, so
-    the noise comes from recent runs, which were not. If it was also picked for its good mean, that mean
-    is likely too good, and a REGRESSION must clear the `allowance` as well.
+    Welch's test takes the baseline for a fair sample, but a stored one was picked for its small stdev.
+    So the noise comes from recent runs. A steady streak of a flaky task has an extreme mean too, so the
+    gap shrinks by as much as the baseline understates that noise. A baseline that was also picked for
+    its good mean is likely too good, and a REGRESSION must clear the `allowance` as well.
     """
-    gap = abs(score.delta or 0) - (allowance if score.verdict == "REGRESSION" else 0)
+    gap = abs(score.delta or 0) - max(noise.stdev - baseline.stdev_total, 0)
+    gap -= allowance if score.verdict == "REGRESSION" else 0
     return _two_sided_p(max(gap, 0), noise.error(score, baseline), noise.freedom) < CONFIRMING_LEVEL
 
 

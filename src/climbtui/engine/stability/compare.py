@@ -29,7 +29,7 @@ def compare(
     baseline = None if rejected else baseline
     earlier = [run for run in stored.run_history if not any(_repeats(new, run) for new in sample.runs)]
     runs = _numbered(sample, stored.run_history, chain_hash, now)
-    totals = [total_of(run.findings or {}) for run in runs]
+    totals = sample.totals
 
     score = score_totals(totals, baseline, criteria)
     noise = Noise.within([totals, *_batches(earlier, chain_hash)])

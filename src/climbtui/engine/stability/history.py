@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -22,20 +21,28 @@ def sample_history(files: Sequence[Path], chain: Chain, latest: int | None) -> S
     """One file gives its `run_history`; several give a run each."""
     files = list({path.resolve(): path for path in files}.values())
     runs = [run for path in files for run in _runs_in(path, alone=len(files) == 1)]
-    with suppress(ValueError):  # with dates that are not ISO 8601, the order given stands
-        runs = sorted(runs, key=lambda run: datetime.fromisoformat(run.date or "").timestamp())
     name = str(files[0]) if len(files) == 1 else "--history"
     check_enough(len(runs), f"{name} has")
 
+    notes = []
+    try:
+        runs = sorted(runs, key=lambda run: datetime.fromisoformat(run.date or "").timestamp())
+    except ValueError as error:  # 01/02/2026 could be either of two days
+        if latest or len({run.chain_hash for run in runs}) > 1:
+            raise BadInput(
+                f"Cannot tell which runs of {name} are the latest. {error}. Write dates as 2026-01-31."
+            ) from None
     ours = {replace(chain, pinned=pinned).hash for pinned in (True, chain.pinned)}
     same = [run for run in runs if run.chain_hash in ours]
     if not same:
+        if chain.parts:
+            notes.append("No run has the hash of the --hash files, so nothing shows that they ran on these.")
         newest = runs[-1].chain_hash
         same = [run for run in runs if run.chain_hash == newest]
         chain = chain.with_parts({"the runs' own chain_hash": newest} if newest else {})
     check_enough(len(same), f"Runs under different hashes are never pooled, and under its latest {name} has")
-    others = len(runs) - len(same)
-    notes = [f"Left out {counted(others, 'run')} under another chain hash."] if others else []
+    if others := len(runs) - len(same):
+        notes.append(f"Left out {counted(others, 'run')} under another chain hash.")
     return Sample("history", chain, same[-latest:] if latest else same, notes=notes)
 
 

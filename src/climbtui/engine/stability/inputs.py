@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections import Counter
+from difflib import get_close_matches
 from typing import Annotated, Any, TypeVar
 
 import msgspec
@@ -31,7 +32,9 @@ def read_score_input(data: bytes, name: str) -> tuple[list[float], Baseline | No
     """Each run's total, and the baseline."""
     if not isinstance(document := decode(data, name), dict) or "runs" not in document:
         raise BadInput(f"{name} has no `runs`. Give it as {_EXAMPLE}.")
+    _refuse_misspelt(document, "baseline", name)
     given = _converted(document, _ScoreInput, name)
+    _refuse_misspelt(given.baseline or {}, "n_runs", name)
     totals = [total_of(findings_of(run, f"{name}, run {n}")) for n, run in enumerate(given.runs, 1)]
     check_enough(len(totals), f"{name} has")
     return totals, _converted(given.baseline, Baseline, f"{name}, `baseline`") if given.baseline else None
@@ -46,6 +49,10 @@ def decode(data: bytes, name: str) -> Any:
         return json.loads(data, object_pairs_hook=_without_repeats)
     except UnicodeDecodeError:
         raise BadInput(f"{name} is not UTF-8. Save it as UTF-8.") from None
+    except json.JSONDecodeError as error:
+        found = one_line(error.doc[error.pos : error.pos + 200].partition("\n")[0], 30)
+        where = f"line {error.lineno}, at `{found}`" if found else f"the end of line {error.lineno}"
+        raise BadInput(f"{name} is not valid JSON: {error.msg} ({where}). Correct it.") from None
     except (ValueError, RecursionError) as error:
         raise BadInput(f"{name} is not valid JSON: {error}. Correct it.") from None
 
@@ -65,6 +72,8 @@ def findings_of(run: dict[str, Any], where: str) -> dict[str, float]:
 def counts_of(counts: dict[str, Any], where: str) -> dict[str, float]:
     found = {}
     for severity, count in counts.items():
+        if severity == "run_id":
+            raise BadInput(f"{where}: `run_id` would be added to the counts. Put those alone in `findings`.")
         try:
             found[one_line(severity, 200)] = msgspec.convert(count, _Count, strict=False)
         except msgspec.ValidationError:
@@ -76,16 +85,17 @@ def counts_of(counts: dict[str, Any], where: str) -> dict[str, float]:
 
 
 def printed_findings(stdout: str) -> dict[str, float]:
-    """What a command printed: a number or findings, as all of its output or as its last line."""
-    where, text = "its output", stdout.lstrip("\ufeff").strip()
+    """The number or the findings that a command's output ends with."""
+    where = "its output"
+    text = stdout.lstrip("\ufeff").strip().removesuffix("```").rstrip()  # a model fences its JSON
     last = text.rpartition("\n")[2].strip()
-    if re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", last):
-        return {"total": _converted(float(last), Number, where)}
-    is_object = last.startswith("{") and last.endswith("}")
-    if not (is_object or (text.startswith("{") and text.endswith("}"))):
+    if re.fullmatch(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?", last):
+        return {"value": _converted(float(last), Number, where)}
+    start = f"\n{text}".rfind("\n{")
+    if start < 0 or not last.endswith("}"):
         what = f"it printed `{one_line(last)}` last" if last else "it printed nothing"
         raise BadInput(f'{what}. End its output with a number, or with findings such as {{"high": 6}}.')
-    printed = decode((last if is_object else text).encode(), where)
+    printed = decode(text[start:].encode(), where)
     wrapped = printed.keys() & {"findings", "by_severity", "summary"}
     return findings_of(printed, where) if wrapped else counts_of(printed, where)
 
@@ -93,6 +103,13 @@ def printed_findings(stdout: str) -> dict[str, float]:
 def check_enough(runs: int, subject: str) -> None:
     if runs < FEWEST_RUNS:
         raise BadInput(f"{subject} {counted(runs, 'run')}. Noise shows only in {FEWEST_RUNS} or more.")
+
+
+def _refuse_misspelt(given: dict[str, Any], optional: str, name: str) -> None:
+    """Other keys are free, but a verdict must not silently lack this one."""
+    for key in given if optional not in given else ():
+        if get_close_matches(key.lower(), [optional], cutoff=0.85):
+            raise BadInput(f"{name} has the key `{key}`. Did you mean `{optional}`?")
 
 
 def _converted(value: object, schema: type[T], where: str) -> T:

@@ -56,15 +56,18 @@ def measure_stability(
     store = Store(_home(request))
     path = request.learnings or store.folder / LEARNINGS_NAME
     check_learnings(path)
-    sample = _collect(request, controls, on_progress)
-    if not request.learnings:
-        store.prepare()
+    sample = _collect(request, path, controls, on_progress)
 
     def judge(stored: Learnings) -> tuple[StabilityReport, Learnings]:
         criteria = _criteria(request, sample, stored)
         return compare(stored, sample, criteria, timestamp(time.time()), set_baseline=request.set_baseline)
 
-    return replace(update_learnings(path, judge), learnings=str(path))
+    try:
+        if not request.learnings:
+            store.prepare()
+        return replace(update_learnings(path, judge), learnings=str(path))
+    except (BadInput, OSError) as error:
+        raise Unfinished(str(error), sample.totals) from None
 
 
 def _home(request: StabilityRequest) -> Path:
@@ -76,14 +79,16 @@ def _home(request: StabilityRequest) -> Path:
     return next((each for each in (here, *here.parents) if any((each / m).is_file() for m in marks)), here)
 
 
-def _collect(request: StabilityRequest, controls: Controls, on_progress: OnProgress) -> Sample:
+def _collect(
+    request: StabilityRequest, learnings: Path, controls: Controls, on_progress: OnProgress
+) -> Sample:
     runs = request.runs or DEFAULT_RUNS
     if not (request.argv or request.history):
         from climbtui.engine.stability.sweeps import Sweeps, sample_workflow
 
         config = request.config.absolute() if request.config else find_config(Path.cwd())
         overrides = Overrides(jobs=request.jobs, max_runs=request.max_runs, max_usd=request.max_usd)
-        sweeps = Sweeps(config, runs, overrides, request.hash_files, request.pin_commit)
+        sweeps = Sweeps(config, runs, overrides, request.hash_files, request.pin_commit, learnings)
         return sample_workflow(sweeps, controls, on_progress)
 
     def chain() -> Chain:

@@ -10,6 +10,7 @@ from climbtui.base.errors import ClimbError
 from climbtui.engine.stability.chain import Chain
 from climbtui.report.stability import Progress, Source, Suite, figure
 from climbtui.store.learnings import StoredRun
+from climbtui.verdict.stability import total_of
 
 OnProgress = Callable[[Progress], None]
 
@@ -21,6 +22,10 @@ class Sample:
     runs: list[StoredRun]  # with their findings, and whatever else the source knows of them
     suite: Suite | None = None
     notes: list[str] = field(default_factory=list)
+
+    @property
+    def totals(self) -> list[float]:
+        return [total_of(run.findings or {}) for run in self.runs]
 
 
 class Unfinished(ClimbError):

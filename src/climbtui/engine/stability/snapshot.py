@@ -27,7 +27,9 @@ class Snapshot:
     uncommitted: list[str]
 
 
-def take_snapshot(config: Config, repository: Repository, extra: Sequence[Path], *, pinned: bool) -> Snapshot:
+def take_snapshot(
+    config: Config, repository: Repository, extra: Sequence[Path], learnings: Path, *, pinned: bool
+) -> Snapshot:
     if problem := repository.operation_under_way():
         raise BadInput(problem)
     git, head, settings = repository.git, repository.head(), config.settings
@@ -43,6 +45,7 @@ def take_snapshot(config: Config, repository: Repository, extra: Sequence[Path],
             raise BadInput("Some files have unresolved conflicts. Resolve them, and `git add` them.")
         scratch("add", "--update")
         edits = {edit.path: edit.new for edit in scratch.differences(head) if not within(edit.path, hidden)}
+    edits.pop(repository.path_of(learnings.resolve()), None)  # our own doing, if git tracks it
     tree = git.write_tree(head, edits)
     _check_held(repository, tree, files, hidden)
     if chain_of_files(files, config.folder, pinned=pinned) != chain:

@@ -49,6 +49,7 @@ class Sweeps:
     overrides: Overrides
     extra_files: Sequence[Path]  # for the chain
     pinned: bool
+    learnings: Path
 
 
 def sample_workflow(sweeps: Sweeps, controls: Controls, on_progress: OnProgress) -> Sample:
@@ -61,7 +62,7 @@ def sample_workflow(sweeps: Sweeps, controls: Controls, on_progress: OnProgress)
     inspection.refuse_secrets(Secrets(variables), "", config)
     programs = [split_command(command)[0] for command in (settings.run, settings.setup) if command]
     check_interpreters(variables, repository.root, programs)
-    snapshot = take_snapshot(config, repository, sweeps.extra_files, pinned=sweeps.pinned)
+    snapshot = take_snapshot(config, repository, sweeps.extra_files, sweeps.learnings, pinned=sweeps.pinned)
     manifest = snapshot.manifest
     notes = inspection.unchecked_tasks(config, repository.git, manifest.base, manifest.workflow, [])
 
@@ -73,17 +74,22 @@ def sample_workflow(sweeps: Sweeps, controls: Controls, on_progress: OnProgress)
     stored.write("journal.json", [terms])
 
     state = _SweepState(stored, sweeps.count)
-    on_progress(state.progress())
+
+    def on_tick() -> None:
+        on_progress(state.progress())
+        state.check_affordable()
+
+    on_tick()
     sweep_areas()
     with local_runner(Materials(manifest, repository.git, stored.yardstick_folder, variables)) as runner:
         measurement = Measurement(state, runner, Questions(stored, settings.answers, Observer()), controls)
-        stopped = measurement.run(lambda: on_progress(state.progress()))
+        stopped = measurement.run(on_tick)
     if not state.over:
         kind = Interrupted if stopped.cause == "interrupted" else Unfinished
         raise kind(_cause(state, stopped), state.totals(), stored.runs_folder)
     if cut_short := sum(attempt.summary.cause is not None for attempt in state.latest.values()):
         notes.append(f"{counted(cut_short, 'run')} crashed or timed out, and counted as failed.")
-    runs = [StoredRun(findings={"total": total}) for total in state.totals()]
+    runs = [StoredRun(findings={"score": total}) for total in state.totals()]
     return Sample("workflow", snapshot.chain, runs, state.suite(snapshot.uncommitted), notes)
 
 
@@ -124,6 +130,14 @@ class _SweepState(ClimbState):
         return [
             fmean(each.values()) for each in self.schedule.scores if len(each) == len(self.manifest.tasks)
         ]
+
+    def check_affordable(self) -> None:
+        """Give up after one sweep, not at the limit, if the runs have no prices and are too many for that."""
+        limit, planned = self.terms.max_unpriced_runs, len(self.schedule.scores) * len(self.manifest.tasks)
+        limited = self.terms.max_runs is None and planned > limit and self.totals()
+        if limited and not any(attempt.summary.cost_known for attempt in self.tries):
+            cause = f"The budget is {limit:,} runs while their cost is unknown. Give --max-runs {planned}"
+            raise Unfinished(f"{cause}, or fewer --runs", self.totals(), self.climb.runs_folder)
 
     def progress(self) -> Progress:
         done, spent = sum(map(len, self.schedule.scores)), self._spent()

@@ -14,7 +14,7 @@ from msgspec import inspect as kinds
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from climbtui.base.text import one_line, suggestion
-from climbtui.config.document import entries, mistake, plain
+from climbtui.config.document import entries, is_blank, mistake, plain
 
 T = TypeVar("T")
 
@@ -76,8 +76,9 @@ def _struct(node: MappingNode, struct: kinds.StructType, key: str) -> Any:
         if name not in fields:
             raise mistake(name_node, f"unknown key `{prefix}{name}`. {suggestion(name, list(fields))}")
         field = fields[name]
-        left_blank = isinstance(value, ScalarNode) and not value.value and not value.style
-        if field.required or not left_blank:
+        if field.required and is_blank(value) and isinstance(_bare(field.type), kinds.StrType):
+            raise mistake(name_node, f"`{prefix}{name}` is empty. Give it a value.")
+        if field.required or not is_blank(value):
             values[field.name] = _convert(value, field.type, prefix + name)
     for name, field in fields.items():
         if field.required and field.name not in values:

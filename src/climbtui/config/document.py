@@ -14,13 +14,17 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from climbtui.base.errors import BadInput
 from climbtui.base.files import MEGABYTE, read_text
+from climbtui.base.text import one_line
 
 SIZE_LIMIT = 20 * MEGABYTE
+VALUE_LIMIT = 1_000_000  # keys, values and cells in one file
 DEPTH_LIMIT = 50
 ALIAS_LIMIT = 20 * MEGABYTE  # what aliases may add when written out
 
 _Loader: type[yaml.BaseLoader] = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NUMBER = re.compile(r"-?(0|[1-9]\d{0,99})(\.\d+)?([eE][-+]?\d{1,2})?")
+_ESCAPE = re.compile(r"(?i)(\\ud[89ab][\da-f]{2}\\ud[c-f][\da-f]{2})|\\\\")
+_HINTS = {"\t": "Indent with spaces", "\xa0": "Replace its no-break spaces with plain ones"}
 _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
 
 
@@ -29,6 +33,8 @@ def read_document(path: Path, name: str | None = None) -> Node:
 
 
 def parse_document(text: str, name: str) -> Node:
+    if name.lower().endswith(".json"):  # JSON is YAML, but for how it escapes an emoji
+        text = _ESCAPE.sub(lambda escape: json.loads(f'"{escape[1]}"') if escape[1] else escape[0], text)
     source = StringIO(text)
     source.name = name  # PyYAML puts it in each node's mark
     try:
@@ -36,7 +42,7 @@ def parse_document(text: str, name: str) -> Node:
         node: Node | None = yaml.compose(source, _Loader)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
-        hint = "Indent with spaces" if "\t" in text else "Check the indentation"
+        hint = next((hint for odd, hint in _HINTS.items() if odd in text), "Check the indentation")
         problem = ", ".join(filter(None, (error.context, error.problem)))
         raise BadInput(
             f"{name}:{mark.line + 1 if mark else 1}: not valid YAML: {problem}. "
@@ -45,7 +51,7 @@ def parse_document(text: str, name: str) -> Node:
     except yaml.YAMLError as error:
         raise BadInput(f"{name}: not valid YAML: {str(error).splitlines()[0]}. Remove it.") from None
     if node is None:
-        raise BadInput(f"{name} is empty. Fill it in, or start from `climbtui init`.")
+        raise BadInput(f"{name} is empty. Fill it in.")
     return node
 
 
@@ -65,6 +71,19 @@ def mistake(node: Node, message: str) -> BadInput:
     return BadInput(where + message)
 
 
+def too_deep(name: str) -> BadInput:
+    return BadInput(f"{name} is nested deeper than the limit of {DEPTH_LIMIT} levels. Flatten it.")
+
+
+def too_many_values(name: str) -> BadInput:
+    return BadInput(f"{name} is over the limit of {VALUE_LIMIT:,} keys and values. Split it.")
+
+
+def is_blank(node: Node) -> bool:
+    """Whether nothing at all was written, not even quotes."""
+    return isinstance(node, ScalarNode) and not node.value and not node.style
+
+
 def entries(node: MappingNode) -> dict[str, tuple[Node, Node]]:
     """Each key's own node and its value, with `<<` merges applied. A repeated key is an error."""
     merged: dict[str, tuple[Node, Node]] = {}
@@ -76,7 +95,9 @@ def entries(node: MappingNode) -> dict[str, tuple[Node, Node]]:
             for source in value.value if isinstance(value, SequenceNode) else [value]:
                 if not isinstance(source, MappingNode):
                     raise mistake(key, "`<<` merges mappings only.")
-                merged = entries(source) | merged
+                merged.update({name: item for name, item in entries(source).items() if name not in merged})
+        elif node.flow_style and is_blank(value):  # as in `{expect: 1,000}`
+            raise mistake(key, f"`{one_line(key.value)}` has no value. Put quotes round text that holds `,`.")
         elif key.value in own:
             raise mistake(key, f"`{key.value}` appears twice. Keep one.")
         else:
@@ -98,11 +119,17 @@ def plain(node: Node, *, as_typed: bool = False) -> Any:
 
 
 def _check_limits(text: str, name: str) -> None:
-    """Refuse deep nesting and alias bombs from the flat event stream, before anything recurses."""
+    """Refuse what is too large or too deep from the flat event stream, before anything recurses."""
     opened: list[tuple[str | None, int]] = []
     anchors: dict[str | None, tuple[int, int]] = {}  # the size and depth that each stands for
-    size = repeated = deepest = 0
+    size = repeated = deepest = values = 0
     for event in yaml.parse(text, _Loader):
+        values += isinstance(event, yaml.NodeEvent)
+        if (tag := getattr(event, "tag", None)) and tag.startswith("!"):  # YAML would drop it from the text
+            line = event.start_mark.line + 1 if event.start_mark else 1
+            raise BadInput(
+                f"{name}:{line}: `{one_line(tag)}` is a YAML tag. Quote text that starts with `!`."
+            )
         if isinstance(event, yaml.ScalarEvent):
             size += len(event.value) + 50
             anchors[event.anchor] = len(event.value) + 50, 0
@@ -118,6 +145,8 @@ def _check_limits(text: str, name: str) -> None:
             added, depth = anchors.get(event.anchor, (0, 0))
             size, repeated, deepest = size + added, repeated + added, max(deepest, len(opened) + depth)
         if deepest > DEPTH_LIMIT:
-            raise BadInput(f"{name} is nested deeper than the limit of {DEPTH_LIMIT} levels. Flatten it.")
+            raise too_deep(name)
+        if values > VALUE_LIMIT:
+            raise too_many_values(name)
         if repeated > ALIAS_LIMIT:
             raise BadInput(f"{name}: its aliases expand past the limit of 20 MB. Use fewer of them.")

@@ -3,22 +3,48 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Callable
 from typing import Any
 
 from climbtui.base.errors import BadInput
-from climbtui.config.document import parse_document, plain
+from climbtui.config.document import (
+    DEPTH_LIMIT,
+    VALUE_LIMIT,
+    parse_document,
+    plain,
+    too_deep,
+    too_many_values,
+)
+
+_STRING = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?')
+_BRACKET = re.compile(r"[\[\]{}]")
 
 
 def parse_json(text: str, name: str, *, line: int = 0, parse_float: Callable[[str], Any] = float) -> Any:
     """A repeated key is an error. `line` is where `text` stands, if it is one line of its file."""
+    check_json_limits(text, name)
     try:
         return json.loads(text, object_pairs_hook=_unique, parse_float=parse_float, parse_constant=_refuse)
     except json.JSONDecodeError as error:
-        raise BadInput(f"{name}:{line or error.lineno}: not valid JSON: {error.msg}. Correct it.") from None
-    except (ValueError, RecursionError) as error:
-        problem = "it is nested too deeply" if isinstance(error, RecursionError) else error
-        raise BadInput(f"{name}{f':{line}' if line else ''}: {problem}. Correct it.") from None
+        problem = error.msg.removesuffix(" at").removesuffix(" starting")
+        raise BadInput(f"{name}:{line or error.lineno}: not valid JSON: {problem}. Correct it.") from None
+    except ValueError as error:
+        raise BadInput(f"{name}{f':{line}' if line else ''}: {error}. Correct it.") from None
+
+
+def check_json_limits(text: str, name: str) -> None:
+    """Refuse too many values or deep nesting from the punctuation alone, before any is built."""
+    bare, strings = _STRING.subn("", text, VALUE_LIMIT + 1)
+    if max(strings, sum(map(bare.count, ",:[{"))) > VALUE_LIMIT:
+        raise too_many_values(name)
+    depth = 0
+    for bracket in _BRACKET.finditer(bare):
+        depth += 1 if bracket[0] in "[{" else -1
+        if depth > DEPTH_LIMIT:
+            raise too_deep(name)
+        if depth < 0:  # the parser will say what is wrong
+            return
 
 
 def parse_settings(text: str, name: str) -> dict[str, Any]:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -12,11 +12,10 @@ import msgspec
 from climbtui.base.errors import BadInput
 from climbtui.base.globs import matcher, within
 from climbtui.base.secrets import Secrets
-from climbtui.base.text import counted, one_line
 from climbtui.config.auto import AutoPolicy
-from climbtui.config.document import parse_document, plain
 from climbtui.config.load import Config
 from climbtui.config.values import parse_settings
+from climbtui.engine.unchecked import unchecked_tasks as unchecked_tasks
 from climbtui.repo.change import Change
 from climbtui.repo.git import Difference, Git, GitError
 from climbtui.repo.repository import SUBMODULE, Repository
@@ -26,6 +25,7 @@ from climbtui.verdict.auto import Edit, judge_edits, settings_path
 from climbtui.verdict.findings import ChangedFile, Missing
 
 _PLAIN_FILE, _SYMLINK = "100644", "120000"
+_INSTRUCTIONS = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
 _SETTINGS_FILES = 20  # JSON and YAML files of one change that are also shown key by key
 
 
@@ -35,6 +35,8 @@ def refusals_of(change: Change, yardstick: Yardstick, protect: list[str], folder
     for file in change.files:
         if within(file.path, hidden):
             found.append(Missing("yardstick", file.path, "", "is part of the yardstick", "changes it"))
+        elif file.path in yardstick.scorer:
+            found.append(Missing("yardstick", file.path, "", "is run by a task's `verify`", "changes it"))
         elif protected(file.path):
             found.append(Missing("protected file", file.path, "", "is covered by `protect`", "changes it"))
     return found
@@ -72,49 +74,33 @@ def refuse_secrets(secrets: Secrets, diff: str, config: Config) -> None:
             )
 
 
-def unchecked_tasks(config: Config, git: Git, base: str, workflow: str, callbacks: list[str]) -> list[str]:
-    """Refuses a task that no run could fail; returns a note where only an exit status could."""
-    unchecked = [task for task in config.tasks if not task.checked]
-    if config.settings.score or "score" in callbacks or not unchecked:
-        return []
-    first = f"`{one_line(unchecked[0].text, 40)}`"
-    if not (config.settings.run or callbacks) and _only_asks(git, base, workflow):
-        raise BadInput(
-            f"Nothing could fail the task {first}: it has no `expect`, `match`, `expect_json` or `verify`, "
-            "the workflow has no check or review, and there is no `score`. Add one of these."
-        )
-    lookalike = next(
-        (name for name in unchecked[0].fields if re.match(r"(?i)expec|answer|reference", name)), None
-    )
-    if lookalike and lookalike not in config.private:
-        return [
-            f"The tasks' `{lookalike}` is not checked, and runs can read it. "
-            "Name it `expect`, or make it `private`."
-        ]
-    if len(unchecked) < len(config.tasks):
-        return [
-            f"No `expect`, `match` or `verify` checks {counted(len(unchecked), 'task')}, such as {first}."
-        ]
-    return []
-
-
 def cautions(
     config: Config, repository: Repository, change: Change, variables: Mapping[str, str]
 ) -> Iterator[str]:
-    hides = matcher(config.settings.hide, repository.path_of(config.folder))
+    folder = repository.path_of(config.folder)
+    yield from _start_cautions(config, repository.git, change.tree, {f.path for f in change.files}, folder)
+    if config.settings.history and not all("start" in task.fields for task in config.tasks):
+        yield "With `history: true`, runs can dig up any answers that were ever committed."
+    hides = matcher(config.settings.hide, folder)
     if unread := next((file.path for file in change.files if hides(file.path)), None):
         yield f"The change touches {unread}, which `hide` keeps from every run."
     if not config.settings.setup and (venv := path_inside(variables.get("VIRTUAL_ENV", ""), repository.root)):
         yield f"Runs do not use your {venv}. If they need its packages, add `setup:`."
 
 
-def _only_asks(git: Git, base: str, workflow: str) -> bool:
-    with suppress(BadInput, GitError, KeyError, TypeError):  # a broken file is reported when it is loaded
-        steps = plain(parse_document(git.text("cat-file", "blob", f"{base}:{workflow}"), workflow))["steps"]
-        return bool(steps) and all(
-            isinstance(step, dict) and step.keys() & {"ask", "agent"} for step in steps
-        )
-    return False
+def _start_cautions(config: Config, git: Git, tree: str, changed: set[str], folder: str) -> Iterator[str]:
+    settings = config.settings
+    if not any("start" in task.fields for task in config.tasks):
+        return
+    paths = git.tree_entries(tree)
+    for pattern in settings.carry:
+        if not any(map(matcher([pattern], folder), paths)):
+            yield f"`carry` names {pattern}, which matches no tracked file."
+    carried = matcher([*settings.carry, settings.workflow], folder)
+    for name in _INSTRUCTIONS:
+        path = posixpath.normpath(posixpath.join(folder, name))
+        if path in paths and path not in changed and not carried(path):
+            yield f"Tasks with a `start` do not get your {name}. If they should, add it to `carry`."
 
 
 def _oddity(file: Difference, binary: bool) -> str | None:

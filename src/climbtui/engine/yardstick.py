@@ -5,15 +5,15 @@ from __future__ import annotations
 import hashlib
 import os
 import posixpath
+import re
 import shutil
-from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
 
-from climbtui.base.commands import named_files, split_command
+from climbtui.base.commands import executed_files, named_files, split_command
 from climbtui.base.errors import BadInput
-from climbtui.base.globs import matcher, within
+from climbtui.base.globs import matcher
 from climbtui.base.text import one_line
 from climbtui.config.load import Config
 from climbtui.config.settings import Rubric
@@ -22,6 +22,8 @@ from climbtui.store.climbs import FOLDER, Damaged, StoredClimb
 from climbtui.store.manifest import Manifest, Yardstick
 
 _NOT_COPIED = (".git", "__pycache__")
+_PLACE_FIELDS = ("start", "verify_files")
+_SCRIPT = re.compile(r"[\w./-]{1,200}\.(py|sh|js|mjs|ts|rb|pl|R)")
 
 
 def gather_yardstick(config: Config, repository: Repository, workflow: str, base: str) -> Yardstick:
@@ -30,28 +32,8 @@ def gather_yardstick(config: Config, repository: Repository, workflow: str, base
     scorer = {
         name: folder / name for name in _scorer_files(config) if repository.path_of(folder / name) != workflow
     }
-    places, revisions = dict(scorer), {}
-    for field, name, text in _task_places(config):
-        if name in places or name in revisions:
-            continue
-        if (folder / name).is_dir() or (field == "verify_files" and (folder / name).is_file()):
-            places[name] = folder / name
-            if (
-                within(workflow, {repository.path_of(places[name].resolve())})
-                or places[name].resolve() == repository.root
-            ):
-                raise BadInput(
-                    f"The `{field}` folder `{name}` holds the workflow file. Give it a folder of its own."
-                )
-        elif field == "start" and (commit := repository.commit_id(name)):
-            revisions[name] = commit
-        else:
-            kinds = "folder or revision" if field == "start" else "folder"
-            raise BadInput(
-                f"The task `{one_line(text)}` has `{field}: {name}`, but there is no such {kinds}. "
-                "Correct it."
-            )
-
+    places, revisions = _task_places(config, repository, workflow)
+    places |= scorer
     sources = {repository.path_of(path): path for path in (*config.files, *places.values())}
     if workflow in sources:
         raise BadInput(f"{workflow} is both the workflow file and part of the yardstick. Keep them apart.")
@@ -73,7 +55,8 @@ def gather_yardstick(config: Config, repository: Repository, workflow: str, base
         {path: entry for path, entry in entries.items() if protected(path)},
     ]
     digest = hashlib.sha256(msgspec.json.encode(evaluated, order="sorted")).hexdigest()
-    return Yardstick(files, sorted(hidden), sorted(paths[name] for name in scorer), paths, revisions, digest)
+    graders = {*(paths[name] for name in scorer), *(map(repository.path_of, _verify_scripts(config)))}
+    return Yardstick(files, sorted(hidden), sorted(graders), paths, revisions, digest)
 
 
 def copy_yardstick(yardstick: Yardstick, root: Path, to: Path) -> None:
@@ -119,23 +102,72 @@ def _scorer_files(config: Config) -> list[str]:
 
         read_rubric(config.folder / score.rubric)
         model = score.model if isinstance(score.model, str) else score.model.name
-        scripts = [model.removeprefix("scripted:").strip()] if model.startswith("scripted:") else []
-        if scripts and not (config.folder / scripts[0]).is_file():
-            raise BadInput(f"The grader's script {scripts[0]} is not there. Check `score.model`.")
-        return [score.rubric, *scripts]
+        stand_in = [model.removeprefix("scripted:").strip()] if model.startswith("scripted:") else []
+        if stand_in and not (config.folder / stand_in[0]).is_file():
+            raise BadInput(f"The grader's script {stand_in[0]} is not there. Check `score.model`.")
+        return [score.rubric, *stand_in]
     if not score:
         return []
     argv = split_command(score)
-    names = (
-        named_files(argv) - {argv[0]}
-        if posixpath.basename(argv[0]).startswith("python")
-        else named_files(argv)
-    )
+    scripts = executed_files(argv)
+    for name in scripts if {"-m", "-c"}.isdisjoint(argv) else ():
+        installed = "/" in name and config.settings.setup
+        if _SCRIPT.fullmatch(name) and not installed and not (config.folder / name).is_file():
+            raise BadInput(f"The scorer {name} is not there. Check `score`.")
+    interpreter = {posixpath.normpath(argv[0])} - scripts
+    names = named_files(argv) - interpreter
     return sorted(name for name in names if os.path.isfile(config.folder / name))  # noqa: PTH113
 
 
-def _task_places(config: Config) -> Iterator[tuple[str, str, str]]:
-    for task in config.tasks:
-        for field in ("start", "verify_files"):
-            if field in task.fields:
-                yield field, task.fields[field], task.text
+def _verify_scripts(config: Config) -> set[Path]:
+    """The repository's scripts that `verify` executes. Runs may need them, but no change may edit one."""
+    found = set()
+    for fields in (task.fields for task in config.tasks if "verify" in task.fields):
+        hidden = config.folder / fields["verify_files"] if "verify_files" in fields else None
+        for name in executed_files(split_command(fields["verify"])):
+            if os.path.isfile(config.folder / name) and not (hidden and (hidden / name).exists()):  # noqa: PTH113
+                found.add(config.folder / name)
+    return found
+
+
+def _link_out_of(folder: Path) -> Path | None:
+    """A relative link that would lead nowhere, or elsewhere, once the folder is copied."""
+    for link in (path.relative_to(folder) for path in folder.rglob("*") if path.is_symlink()):
+        if Path(os.path.normpath(link.parent / (folder / link).readlink())).parts[:1] == ("..",):
+            return link
+    return None
+
+
+def _task_places(
+    config: Config, repository: Repository, workflow: str
+) -> tuple[dict[str, Path], dict[str, str]]:
+    """The files and folders, and the commits, that tasks name."""
+    places: dict[str, Path] = {}
+    revisions: dict[str, str] = {}
+    named = {(f, task.fields[f]): task for task in config.tasks for f in _PLACE_FIELDS if f in task.fields}
+    for (field, name), task in named.items():
+        path, has = (
+            config.folder / name,
+            f"The task `{one_line(task.text)}` has `{field}: {one_line(name, 200)}`",
+        )
+        if os.path.isdir(path) or (field == "verify_files" and os.path.isfile(path)):  # noqa: PTH112, PTH113
+            if (repository.root / workflow).is_relative_to(path.resolve()):
+                raise BadInput(f"{has}, which holds the workflow file. Give it a folder of its own.")
+            if field == "verify_files" and path.is_dir() and not any(path.iterdir()):
+                raise BadInput(f"{has}, which is empty. Put the hidden files there.")
+            if link := _link_out_of(path):
+                raise BadInput(f"{has}, whose link `{link}` leads out of it. Put a copy there instead.")
+            places[name] = path
+        elif field == "verify_files":
+            raise BadInput(f"{has}, but there is no such folder. Correct it.")
+        elif "\0" not in name and (commit := repository.commit_id(name)):
+            revisions[name] = commit
+        else:
+            raise BadInput(f"{has}, but there is no such folder or revision. Correct it, or fetch it.")
+    starts = {places[name].resolve() for field, name in named if field == "start" and name in places}
+    for field, name in named:
+        if field == "verify_files" and places[name].resolve() in starts:
+            raise BadInput(
+                f"`{name}` is both a `start` and `verify_files`, so it hides nothing. Keep them apart."
+            )
+    return places, revisions

@@ -5,9 +5,8 @@ from __future__ import annotations
 import posixpath
 import threading
 from collections import Counter
-from collections.abc import Callable
-from functools import partial
-from pathlib import Path
+from functools import cache, partial
+from pathlib import Path, PurePosixPath
 
 from climbtui.base.commands import named_files, split_command
 from climbtui.base.files import lay_over
@@ -25,19 +24,21 @@ class Checkouts:
         self._trees = {"baseline": manifest.base, "candidate": manifest.tree}
         self._by_glob = matcher(manifest.settings.hide, manifest.folder)
         self._hidden_paths = set(manifest.yardstick.hidden)
-        self._tasks_of_start = Counter(task.fields.get("start") for task in manifest.tasks)
+        self._tasks_at = Counter(self._place_of(task.fields.get("start")) for task in manifest.tasks)
+        self._answers = self._hidden_paths.difference(self._tasks_at)
+        self._carried = cache(self._carried_files)
         self._pools: dict[tuple[Version, str | None], Pool] = {}
         self._lock = threading.Lock()
 
     def pool(self, version: Version, start: str | None = None) -> Pool:
-        settings = self._manifest.settings
+        place = self._place_of(start)
         # Runs of one task take turns in one checkout rather than pay for its set-up again.
-        limit = self._tasks_of_start[start] if start and settings.setup else 1 << 30
+        limit = self._tasks_at[place] if start and self._manifest.settings.setup else 1 << 30
         with self._lock:
-            if (version, start) not in self._pools:
+            if (version, place) not in self._pools:
                 build = partial(self._build, version, start)
-                self._pools[version, start] = Pool(self._area, self._manifest.name, build, limit)
-            return self._pools[version, start]
+                self._pools[version, place] = Pool(self._area, self._manifest.name, build, limit)
+            return self._pools[version, place]
 
     def scorer_pool(self, area: Path) -> Pool:
         """The baseline with the yardstick laid over it. It holds the answers, so it lives elsewhere."""
@@ -57,25 +58,36 @@ class Checkouts:
     def _hidden(self, path: str) -> bool:
         return within(path, self._hidden_paths) or self._by_glob(path)
 
+    def _place_of(self, start: str | None) -> str | None:
+        """A start's commit or folder, which is the same however it is spelt."""
+        yardstick = self._manifest.yardstick
+        return start and (yardstick.revisions.get(start) or yardstick.places[start])
+
     def _build(self, version: Version, start: str | None, folder: Path) -> None:
-        manifest, yardstick = self._manifest, self._manifest.yardstick
-        tree: str | None = self._trees[version]
-        parent: str | None = manifest.base
-        overlay: dict[str, Entry | None] = {}
-        hidden: Callable[[str], bool] = self._hidden
-        if start in yardstick.revisions:
-            tree = parent = yardstick.revisions[start]
+        manifest = self._manifest
+        commit = manifest.yardstick.revisions.get(start) if start else manifest.base
+        parent = commit if manifest.settings.history else None
+        if not start:
+            build_template(self._git, folder, self._trees[version], hidden=self._hidden, parent=parent)
+        elif commit:
             overlay = self._carried(version)
-        elif start:
-            tree = parent = None
-            own = folder_entries(self._git, self.copy_of(yardstick.places[start]), manifest.folder)
-            overlay = own | self._carried(version)
-            hidden = lambda path: self._by_glob(path) if path in own else self._hidden(path)  # noqa: E731
-        parent = parent if manifest.settings.history else None
-        build_template(self._git, folder, tree, hidden=hidden, overlay=overlay, parent=parent)
+            build_template(self._git, folder, commit, hidden=self._hidden, overlay=overlay, parent=parent)
+        else:
+            overlay = self._folder_files(manifest.yardstick.places[start]) | self._carried(version)
+            build_template(self._git, folder, None, hidden=self._by_glob, overlay=overlay)
         (folder / manifest.folder).mkdir(parents=True, exist_ok=True)
 
-    def _carried(self, version: Version) -> dict[str, Entry | None]:
+    def _folder_files(self, place: str) -> dict[str, Entry | None]:
+        """A start folder's files, named as in the checkout, less any answers that are kept among them."""
+        covered = self._by_glob(f"{place}/\0")  # `hide: [cases]` is not meant to empty `start: cases/a`
+        files = {}
+        for name, entry in folder_entries(self._git, self.copy_of(place), "").items():
+            inner = (f"{place}/{part}" for part in (PurePosixPath(name), *PurePosixPath(name).parents[:-1]))
+            if self._answers.isdisjoint(inner) and (covered or not self._by_glob(f"{place}/{name}")):
+                files[posixpath.normpath(posixpath.join(self._manifest.folder, name))] = entry
+        return files
+
+    def _carried_files(self, version: Version) -> dict[str, Entry | None]:
         """What a task's own start takes from the version: the changed files, the workflow and `carry`."""
         manifest, settings = self._manifest, self._manifest.settings
         entries = self._git.tree_entries(self._trees[version])
@@ -89,5 +101,6 @@ class Checkouts:
             whole = self.pool(version).template()
             wanted |= load_workflow(whole / manifest.workflow, whole).texts.keys()
         carry = matcher(settings.carry, manifest.folder)
-        carried = {path: entry for path, entry in entries.items() if path in wanted or carry(path)}
-        return {**carried, **{file.path: entries.get(file.path) for file in manifest.files}}
+        paths = [path for path in entries if path in wanted or carry(path)]
+        paths += [file.path for file in manifest.files]
+        return {path: entries.get(path) for path in paths if not self._hidden(path)}

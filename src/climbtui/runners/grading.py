@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import json
 import shutil
+import tempfile
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -15,11 +17,12 @@ from climbtui.base.files import MEGABYTE
 from climbtui.base.globs import matcher
 from climbtui.base.processes import Processes
 from climbtui.config.settings import Rubric
-from climbtui.config.task import Task
+from climbtui.config.task import Task, expected_calls
 from climbtui.repo.pool import Pool
 from climbtui.repo.run_files import RunFiles
 from climbtui.runners import scorers
 from climbtui.runners.bench import Bench, Materials
+from climbtui.runners.conduct import calls_miss
 from climbtui.runners.marks import output_miss, verify_miss
 from climbtui.runners.scribe import Scribe
 from climbtui.workflow.context import Ending, RunContext
@@ -36,9 +39,12 @@ class Grader:
     def grade(
         self, task: Task, ending: Ending, files: RunFiles, context: RunContext, scribe: Scribe
     ) -> tuple[Ending, float]:
-        with Processes(context.processes.env, self._settings.timeout, context.processes.stop) as processes:
+        env = context.processes.env
+        if self.may_write(task):
+            env = env | _grader_files(task, scribe, context.scratch)
+        with Processes(env, self._settings.timeout, context.processes.stop) as processes:
             context = replace(context, processes=processes)
-            if miss := self._miss(task, ending, files, context):
+            if miss := self._miss(task, ending, files, context, scribe):
                 ending = replace(ending, status="fail", summary=miss)
             if ending.status != "pass" and shutil.disk_usage(context.scratch).free < _FULL_DISK:
                 scribe({"kind": "run:files", "complete": False})  # so that it is run again, not graded again
@@ -47,18 +53,26 @@ class Grader:
 
     def may_write(self, task: Task) -> bool:
         """Whether grading this task lets a command loose in the run's checkout."""
-        return self._scorer is not None or "verify" in task.fields
+        by_rubric = isinstance(self._settings.score, Rubric) and "score" not in self._manifest.callbacks
+        return "verify" in task.fields or (self._scorer is not None and not by_rubric)
 
-    def _miss(self, task: Task, ending: Ending, files: RunFiles, context: RunContext) -> str | None:
+    def _miss(
+        self, task: Task, ending: Ending, files: RunFiles, context: RunContext, scribe: Scribe
+    ) -> str | None:
         """Why a run fails although its work may have passed."""
         if altered := next(filter(self._protected, files.paths), None):
             return f"it altered {altered}, which `protect` covers"
         if ending.status != "pass":
             return None
-        if (miss := output_miss(task, ending.output)) or "verify" not in task.fields:
+        miss = output_miss(task, ending.output)
+        if not miss and "expect_calls" in task.fields:
+            miss = calls_miss(
+                expected_calls(task.fields), scribe.tool_calls, files.paths, self._manifest.folder
+            )
+        if miss or "verify" not in task.fields:
             return miss
         hidden = task.fields.get("verify_files")
-        return verify_miss(task, hidden and self._copy_of(hidden), context)
+        return verify_miss(task, hidden and self._copy_of(hidden), ending.output, context)
 
     def _score(
         self, task: Task, ending: Ending, files: RunFiles, context: RunContext, scribe: Scribe
@@ -86,7 +100,7 @@ class Grader:
             return partial(scorers.by_function, materials.score)
         if isinstance(score, Rubric):
             home = self._bench.checkouts.copy_of(self._manifest.folder)
-            return partial(scorers.by_rubric, self._copy_of(score.rubric), score.model, home)
+            return scorers.rubric_scorer(self._copy_of(score.rubric), score.model, home, materials.variables)
         return (
             partial(self._score_by_command, score, self._bench.checkouts.scorer_pool(area))
             if score and area
@@ -113,3 +127,11 @@ class Grader:
 
     def _copy_of(self, name: str) -> Path:
         return self._bench.checkouts.copy_of(self._manifest.yardstick.places[name])
+
+
+def _grader_files(task: Task, scribe: Scribe, scratch: Path) -> dict[str, str]:
+    """The whole task and the tool calls, written afresh where the run has not been."""
+    folder = Path(tempfile.mkdtemp(dir=scratch))
+    (task_file := folder / "task.json").write_text(json.dumps(task.fields))
+    (transcript := folder / "transcript.json").write_text(json.dumps(scribe.tool_calls))
+    return {"CLIMB_TASK_FILE": str(task_file), "CLIMB_TRANSCRIPT": str(transcript)}

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from climbtui.base.errors import CannotRun, TimedOut
 from climbtui.base.text import one_line
-from climbtui.config.models import ModelRef
+from climbtui.config.models import ModelRef, as_model
 from climbtui.runners.program import last_words
 from climbtui.workflow.context import RunContext
 
@@ -46,13 +46,24 @@ def by_function(function: Callable[[Graded], float], graded: Graded, context: Ru
         raise CannotRun(f"the scorer failed: {type(error).__name__}: {error}", passing=True) from None
 
 
-def by_rubric(rubric: Path, model: ModelRef, home: Path, graded: Graded, context: RunContext) -> float:
+def rubric_scorer(rubric: Path, model: ModelRef, home: Path, variables: Mapping[str, str]) -> Scorer:
     """`home` holds a scripted grader's file: the yardstick's copy, never the run's."""
+    from climbtui.workflow.calls.endpoints import locate
     from climbtui.workflow.calls.rubric import grade, read_rubric
 
-    if not (graded["facts"]["passed"] and graded["facts"]["goal_met"]):
-        return 0.0
-    return grade(read_rubric(rubric), model, graded["task"], graded["output"], replace(context, folder=home))
+    criteria = read_rubric(rubric)
+    if not as_model(model).name.startswith("scripted:"):
+        try:
+            locate(as_model(model), variables)  # a missing key shows now, not after the first paid runs
+        except CannotRun as error:
+            raise CannotRun(f"The grader cannot be asked: {error}") from None
+
+    def score(graded: Graded, context: RunContext) -> float:
+        if not (graded["facts"]["passed"] and graded["facts"]["goal_met"]):
+            return 0.0
+        return grade(criteria, model, graded["task"], graded["output"], replace(context, folder=home))
+
+    return score
 
 
 def _in_range(answer: Any) -> float:

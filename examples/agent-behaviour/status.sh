@@ -1,0 +1,2 @@
+# Stands in for a query of the monitoring system.
+echo "$1: degraded"

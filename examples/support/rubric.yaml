@@ -1,0 +1,2 @@
+- {criterion: It gives the same figure as the reference., weight: 3}
+- It promises nothing that the reference does not.

@@ -178,6 +178,12 @@ class TestCommand:
         assert said in done.stderr
         assert not Path(".climb").exists()
 
+    def test_a_first_hashed_file_is_named_and_the_learnings_are_never_one(self, project):
+        project.write({"p.md": ""})
+        stability("--", "echo", 1)
+        assert "every call changes" in stability("--hash", ".", "--", "echo", 1, status=2).stderr
+        assert report("--hash", "p.md", "--", "echo", 1)["changed"] == ["p.md (added)"]
+
     def test_a_bad_learnings_file_is_refused_before_any_run(self, project):
         project.write({"l.yaml": "a: ["})
         stability("--learnings", "l.yaml", "--", "touch", "ran", status=2)

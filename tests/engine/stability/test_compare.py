@@ -1,4 +1,5 @@
 import random
+from functools import partial
 from statistics import fmean
 
 import pytest
@@ -8,6 +9,7 @@ from climbtui.engine.stability.chain import Chain
 from climbtui.engine.stability.compare import compare
 from climbtui.engine.stability.sample import Sample
 from climbtui.store.learnings import Learnings, StoredRun
+from climbtui.store.learnings_writer import update_learnings
 from climbtui.verdict.stability import Criteria
 
 
@@ -81,3 +83,12 @@ def test_a_steady_spell_of_a_workflow_known_to_be_noisy_raises_no_alarm(call):
 def test_an_unchanged_workflow_seldom_raises_an_alarm(name):
     chance, workflow = random.Random(1), simulation.UNCHANGED[name]
     assert fmean(fmean(simulation.alarms(workflow, 3, 30, chance)) for _ in range(60)) <= 0.05
+
+
+def test_calls_through_the_file_judge_as_the_simulation_does(tmp_path):
+    stored, ours, theirs = Learnings(), random.Random(1), random.Random(1)
+    for mean in (30, 30, 20, 20, 22):
+        call = partial(simulation.call, workflow=simulation.normal(mean, 1), runs=4)
+        report, stored = call(stored, chance=ours)
+        assert update_learnings(tmp_path / "l.yaml", partial(call, chance=theirs)) == report
+    assert report.baseline.allowance > 0

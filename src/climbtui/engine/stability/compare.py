@@ -7,7 +7,7 @@ from itertools import groupby
 import msgspec
 from msgspec.structs import asdict, replace
 
-from climbtui.engine.stability.chain import changed_parts
+from climbtui.engine.stability.chain import Chain, changed_parts
 from climbtui.engine.stability.sample import Sample
 from climbtui.report.stability import StabilityReport
 from climbtui.store.learnings import HISTORY_LENGTH, Learnings, StoredBaseline, StoredRun
@@ -39,7 +39,8 @@ def compare(
     sound = score.stability == "STABLE" and score.n_runs >= FEWEST_BASELINE_RUNS
     promoted = set_baseline or (sound and (baseline is None or score.verdict == "IMPROVEMENT"))
 
-    known = stored.prompt_chain_parts
+    parts = stored.prompt_chain_parts
+    known = parts or stored.prompt_chain_hash == Chain({}, None).hash  # another tool's hash lists none
     report = StabilityReport(
         **asdict(score),
         **criteria._asdict(),
@@ -51,7 +52,7 @@ def compare(
         unconfirmed=unconfirmed,
         recent_stdev=noise.stdev,
         hash_changed=rejected,
-        changed=changed_parts(known, chain.described) if rejected and known else [],
+        changed=changed_parts(parts, chain.described) if rejected and known else [],
         baseline_set=promoted,
         flaky=[task.task for task in sample.suite.tasks if task.flaky] if sample.suite else [],
         suite=sample.suite,

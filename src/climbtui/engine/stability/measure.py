@@ -55,6 +55,8 @@ def measure_stability(
 ) -> StabilityReport:
     store = Store(_home(request))
     path = request.learnings or store.folder / LEARNINGS_NAME
+    if holder := next((f for f in request.hash_files if path.resolve().is_relative_to(f.resolve())), None):
+        raise BadInput(f"--hash {holder} covers {path}, which every call changes. Name the files themselves.")
     check_learnings(path)
     sample = _collect(request, path, controls, on_progress)
 

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import hashlib
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import msgspec
+
 from climbtui.base.errors import BadInput
 from climbtui.base.globs import within
 from climbtui.config.load import Config
+from climbtui.engine.begin import Checked
 from climbtui.engine.stability.chain import Chain, chain_of_files
 from climbtui.engine.yardstick import gather_yardstick
 from climbtui.repo.repository import Repository
@@ -28,15 +30,11 @@ class Snapshot:
 
 
 def take_snapshot(
-    config: Config, repository: Repository, extra: Sequence[Path], learnings: Path, *, pinned: bool
+    config: Config, checked: Checked, extra: Sequence[Path], learnings: Path, *, pinned: bool
 ) -> Snapshot:
-    if problem := repository.operation_under_way():
-        raise BadInput(problem)
-    git, head, settings = repository.git, repository.head(), config.settings
-    workflow = repository.path_of(config.folder / settings.workflow)
-    if workflow.startswith("/") or not (repository.root / workflow).is_file():
-        raise BadInput(f"The repository has no workflow file {settings.workflow}. Check `workflow:`.")
-    hidden = set(gather_yardstick(config, repository, workflow, head).hidden)
+    repository, settings = checked.repository, config.settings
+    git, head, workflow = repository.git, checked.manifest.base, checked.manifest.workflow
+    hidden = set(checked.manifest.yardstick.hidden)
     files = [*(repository.root / name for name in _workflow_files(config, workflow, repository.root)), *extra]
     chain = chain_of_files(files, config.folder, pinned=pinned)
 
@@ -55,32 +53,14 @@ def take_snapshot(
         commit = git.with_(*_AUTHOR).text("commit-tree", "--no-gpg-sign", "-m", "Edits", "-p", head, tree)
 
     yardstick = gather_yardstick(config, repository, workflow, commit)
+    manifest = msgspec.structs.replace(checked.manifest, base=commit, tree=tree, yardstick=yardstick)
+    if (settings, config.tasks) != (manifest.settings, manifest.tasks):
+        raise BadInput("The config changed while it was being hashed. Try again.")
     parts = {EVALUATION: yardstick.hash}
     if settings.run:
         parts["the `run` command"] = hashlib.sha256(repr(settings.run).encode()).hexdigest()
     if pinned and edits:
         parts["the uncommitted edits"] = tree
-    manifest = Manifest(
-        id="",
-        created=time.time(),
-        title="stability",
-        name=repository.root.name or "repository",
-        folder=repository.path_of(config.folder),
-        workflow=workflow,
-        settings=settings,
-        tasks=config.tasks,
-        private=config.private,
-        yardstick=yardstick,
-        seed=0,
-        base=commit,
-        branch=repository.branch(),
-        tree=tree,
-        files=[],
-        fingerprints={},
-        refusals=[],
-        notes=[],
-        measure_only=True,
-    )
     clues = {name: digest for name, digest in yardstick.files.items() if not name.startswith("/")}
     return Snapshot(manifest, replace(chain.with_parts(parts), clues=clues), sorted(edits))
 

@@ -12,27 +12,22 @@ from itertools import islice
 from pathlib import Path
 from statistics import fmean
 
-from climbtui.base.commands import split_command
 from climbtui.base.errors import BadInput
-from climbtui.base.secrets import Secrets
 from climbtui.base.text import counted, one_line
 from climbtui.config.load import load_config
-from climbtui.engine import inspection
-from climbtui.engine.budget import first_terms
+from climbtui.engine.begin import check_request
 from climbtui.engine.measure import Measurement
 from climbtui.engine.questions import Questions
-from climbtui.engine.request import Overrides
+from climbtui.engine.request import ClimbRequest, Overrides
 from climbtui.engine.stability.sample import Interrupted, OnProgress, Sample, Unfinished
 from climbtui.engine.stability.snapshot import take_snapshot
 from climbtui.engine.watch import Controls, Observer
 from climbtui.engine.yardstick import copy_yardstick
 from climbtui.records.run_id import RunId
 from climbtui.repo.area import sweep_areas
-from climbtui.repo.repository import Repository
 from climbtui.report.stability import Progress, Spent, Suite, TaskScores
 from climbtui.runners.bench import Materials
 from climbtui.runners.environment import user_environment
-from climbtui.runners.interpreters import check_interpreters
 from climbtui.runners.local import local_runner
 from climbtui.store.climbs import Store, StoredClimb
 from climbtui.store.journal import Started, Stopped
@@ -53,18 +48,14 @@ class Sweeps:
 
 
 def sample_workflow(sweeps: Sweeps, controls: Controls, on_progress: OnProgress) -> Sample:
-    folder = sweeps.config.parent.resolve()
-    config, repository = load_config(sweeps.config, folder, {}), Repository.around(folder)
-    settings = config.settings
-    terms = first_terms(settings, len(config.tasks), sweeps.overrides)
-    _check_budget(terms, sweeps.count, len(config.tasks))
+    request = ClimbRequest(sweeps.config, overrides=sweeps.overrides, dry_run=True)
+    checked = check_request(request, unchanged=True)
+    folder, repository, terms = checked.folder, checked.repository, checked.terms
+    _check_budget(terms, sweeps.count, len(checked.manifest.tasks))
+    config = load_config(sweeps.config, folder, {})
+    snapshot = take_snapshot(config, checked, sweeps.extra_files, sweeps.learnings, pinned=sweeps.pinned)
+    manifest, settings, notes = snapshot.manifest, config.settings, list(snapshot.manifest.notes)
     variables = user_environment(folder, settings.env_file)
-    inspection.refuse_secrets(Secrets(variables), "", config)
-    programs = [split_command(command)[0] for command in (settings.run, settings.setup) if command]
-    check_interpreters(variables, repository.root, programs)
-    snapshot = take_snapshot(config, repository, sweeps.extra_files, sweeps.learnings, pinned=sweeps.pinned)
-    manifest = snapshot.manifest
-    notes = inspection.unchecked_tasks(config, repository.git, manifest.base, manifest.workflow, [])
 
     name = f"{datetime.now(UTC):%Y%m%dT%H%M%S}-{os.urandom(4).hex()}"
     stored = StoredClimb(Store(folder).prepare() / "stability" / name)

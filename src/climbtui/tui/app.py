@@ -34,7 +34,6 @@ class ClimbChanged(Message):
 class ClimbApp(App[None], inherit_bindings=False):
     TITLE = "climbtui"
     CSS_PATH = "app.tcss"
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]
     BINDINGS = [
         Binding(
             "ctrl+c,ctrl+q", "quit", "Quit", show=False, priority=True, tooltip="Quit, even while typing"
@@ -107,8 +106,10 @@ class ClimbApp(App[None], inherit_bindings=False):
         return await super().run_action(action, default_namespace, namespaces)
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        # The palette's first entry is chosen by Enter, and a prompt has no default answer.
+        left_out = {"ctrl+p", *getattr(screen, "ANSWER_KEYS", ())}
         for node, binding in usable(screen):
-            if binding.tooltip and binding.action != "command_palette":
+            if binding.tooltip and binding.key not in left_out:
                 run = partial(self.run_action, binding.action, node)
                 yield SystemCommand(binding.description, f"{binding.tooltip} ({key_name(binding.key)})", run)
         yield SystemCommand("Theme", "Change the colours", self.action_change_theme)

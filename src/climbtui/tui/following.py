@@ -108,7 +108,7 @@ class Following(Observer):
             return
         try:
             report = read_report(self.climb)
-        except ClimbError as error:
+        except (ClimbError, OSError) as error:
             if self.report is None and self.error is None:
                 self.error = error
                 self._changed(self)
@@ -148,7 +148,7 @@ class Following(Observer):
             self.report = work()
         except Exception as error:  # shown on the screen; the runs so far are on disk
             self.error, self.failed_at = error, self.doing
-            with suppress(ClimbError):
+            with suppress(ClimbError, OSError):
                 self.report = read_report(self.climb)
         finally:
             self.reply(None)

@@ -16,7 +16,7 @@ def with_300_tasks(project):
     rows[217] = replace(rows[217], candidate=stats(0.1), traits=["worse"])
     rows[140] = replace(rows[140], candidate=stats(0.6, usd=3), traits=["flaky"])
     cells = [
-        RunCell(0, attempt, version, "pass", float(attempt != 5), True, f"try {attempt}", "")
+        RunCell(250, attempt, version, "pass", float(attempt != 5), True, f"try {attempt}", "")
         for attempt in range(1, 41)
         for version in ("baseline", "candidate")
     ]
@@ -26,7 +26,7 @@ def with_300_tasks(project):
 
 async def test_300_tasks_are_sorted_filtered_and_searched_at_80_columns(project):
     async with reviewing(with_300_tasks(project), SMALL) as person:
-        await person.sees("300 tasks", "…✗✓✓", "#5 try 5")
+        await person.sees("300 tasks, latest first", "▌  ticket 250", "…✗✓✓", "#5 try 5")
         await person.press("3")
         await person.sees("worst first", "▌  ticket 217")
         assert "0.50 → 0.10  −0.40" in person.line_with("ticket 217")

@@ -3,7 +3,7 @@ import asyncio
 from climbtui.engine.climb import run_climb
 from climbtui.report.stored import read_report
 from climbtui.tui.launch import climb_app
-from tests.tui.person import GATE, QUICK, SMALL, begun, measured, reviewing, using, watching
+from tests.tui.person import GATE, LARGE, QUICK, SMALL, begun, measured, reviewing, using, watching
 
 STEP = """event '{"kind":"job:start","label":"thinking"}'"""
 HOSTILE = r"[/a/b] list[int] \x1b[2J \r \u202e"
@@ -125,6 +125,10 @@ async def test_panes_are_reached_enlarged_and_explained(project):
         await person.sees("1 Diff")
         await person.press("escape")
         await person.sees("1 Diff", "2 Runs", "3 Comparison", "4 Protections")
+        await person.pilot.resize_terminal(100, 30)
+        await person.sees("\n─ 2 Runs")
+        await person.pilot.resize_terminal(*LARGE)
+        await person.sees("╮╭─ 2 Runs")
         await person.press("question_mark")
         await person.sees("Answer the question that waits", "Go to the next file")
         await person.press("G")
@@ -134,4 +138,20 @@ async def test_panes_are_reached_enlarged_and_explained(project):
         person.app.focused.value = "decide"
         await person.sees("Answer the question that waits (d)")
         await person.press("enter")
+        await person.sees("Commit this change")
+
+
+async def test_the_mouse_opens_a_pair_and_presses_keys(project):
+    async def click(text, times=1):
+        await person.sees(text)
+        line = person.line_with(text)
+        await person.pilot.click(
+            offset=(line.index(text), person.screen.split("\n").index(line)), times=times
+        )
+
+    async with reviewing(measured(project.versions(**QUICK))) as person:
+        await click("10 + 7", times=2)
+        await person.sees("▲ 10 + 7")
+        await click("esc back")
+        await click("d Decide")
         await person.sees("Commit this change")

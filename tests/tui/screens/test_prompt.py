@@ -37,8 +37,13 @@ async def test_neither_enter_nor_an_early_key_answers_and_esc_leaves_it_pending(
             person.app.post_message(key)
         await person.press("enter", "space", "y")
         assert PROMPT in person.screen
+        await person.press("ctrl+p")
+        await person.sees("Copy the selected row")
+        assert "Make the change one commit" not in person.screen
         await person.press("escape")
-        await person.sees("Press d to decide")
+        await person.no_longer_sees("Copy the selected row")
+        await person.press("escape")
+        await person.no_longer_sees(PROMPT)
     assert read_report(climb).outcome == "pending"
     assert project.state() == before
 

@@ -100,10 +100,10 @@ class ComparisonPane(TaskSheet):
         line.stylize("muted")
         lines = [line, *(self._set_line(row, columns) for row in self.report.sets)]
         if self.size.height > 10:
-            lines += [*self._per_run(columns), safe("─" * width, "faint")]
+            lines += [*self._per_run(columns, width), safe("─" * width, "faint")]
         return lines
 
-    def _per_run(self, columns: Columns) -> list[Text]:
+    def _per_run(self, columns: Columns, width: int) -> list[Text]:
         assert self.report
         before, after = self.report.sets[0].baseline, self.report.sets[0].candidate
         if not before.runs:
@@ -115,6 +115,10 @@ class ComparisonPane(TaskSheet):
             for each in _MEASURES[1:4]
             if each.text(before) != "-" or each.text(after) != "-"
         ]
+        while joined(changes).cell_len > width - columns.name - 2:
+            changes.pop()
+            if not changes:
+                return []
         return [fit("per tuning run", columns.name, "bold") + "  " + joined(changes)]
 
     def draw(self, item: int, width: int) -> list[Text]:

@@ -41,7 +41,7 @@ def show_kept(plot: Plot, rows: list[Listed]) -> None:
     for head in sorted(committed, key=lambda head: head.created):
         day, tuning = time.strftime("%b %d", time.localtime(head.created)), head.sets[0]
         points.append(Point(tuning.candidate.mean_score or 0, day, tuning.baseline.mean_score))
-    plot.show(points, "tuning score, ○ before, ● after", "No change is committed yet.")
+    plot.show(points, "tuning score: ○ before, ● after", "No change is committed yet.")
 
 
 def show_stability(plot: Plot, history: History | ClimbError) -> None:

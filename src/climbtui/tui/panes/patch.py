@@ -7,7 +7,10 @@ import re
 from bisect import bisect_right
 from difflib import SequenceMatcher
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from unidiff.patch import Line
 
 Spans = list[tuple[int, int]]
 
@@ -31,7 +34,7 @@ class FilePatch:
         self.lines = text.split("\n")[len(self.header) :]
         self.added = text.count("\n+", len(header))
         self.removed = text.count("\n-", len(header))
-        self._hunks: dict[int, list[Numbered]] = {}
+        self._hunks: dict[int, list[Line]] = {}
 
     @cached_property
     def path(self) -> str:
@@ -66,11 +69,32 @@ class FilePatch:
         if start not in self._hunks:
             self._hunks[start] = _read_hunk(self.lines[start : self._hunk_starts[place + 1]])
         hunk = self._hunks[start]
-        return hunk[line - start - 1] if line - start <= len(hunk) else Numbered(None, None, None)
+        if line - start > len(hunk):
+            return Numbered(None, None, None)
+        read = hunk[line - start - 1]
+        return Numbered(read.source_line_no, read.target_line_no, self._partner(line))
+
+    def _partner(self, line: int) -> str | None:
+        """Removed lines and the added ones that follow them are paired in order."""
+        place = bisect_right(self._replacements, line, key=lambda block: block.start()) - 1
+        if place >= 0:
+            removed, added = (range(*self._replacements[place].span(side)) for side in (1, 2))
+            for ours, theirs in ((removed, added), (added, removed)):
+                if line in ours[: len(theirs)]:
+                    return self.lines[theirs[line - ours.start]][1:]
+        return None
+
+    @cached_property
+    def _signs(self) -> str:
+        return "".join([line[:1] or " " for line in self.lines])
+
+    @cached_property
+    def _replacements(self) -> list[re.Match[str]]:
+        return list(re.finditer(r"(-+)\\?(\+*)", self._signs))
 
     @cached_property
     def _hunk_starts(self) -> list[int]:
-        return [*(number for number, line in enumerate(self.lines) if line[:1] == "@"), len(self.lines)]
+        return [*(header.start() for header in re.finditer("@", self._signs)), len(self.lines)]
 
     def _field(self, name: str) -> str:
         return next((line[len(name) :] for line in self.header if line.startswith(name)), "")
@@ -96,28 +120,17 @@ def changed_words(line: str, partner: str) -> Spans:
             spans.append((at, at + len(words)))
         at += len(words)
     same = len(line) - sum(end - start for start, end in spans)
-    return spans if same >= 0.4 * min(len(line), len(partner)) else []
+    return spans if same >= 0.3 * min(len(line), len(partner)) else []
 
 
-def _read_hunk(lines: list[str]) -> list[Numbered]:
+def _read_hunk(lines: list[str]) -> list[Line]:
     from unidiff.errors import UnidiffParseError
     from unidiff.patch import PatchSet
 
     try:
-        hunk = PatchSet(["--- a\n", "+++ b\n", *(f"{line}\n" for line in lines)])[0][0]
-    except (UnidiffParseError, IndexError):  # a run's patch may have been cut short
+        return PatchSet(["--- a\n", "+++ b\n", *(f"{line}\n" for line in lines)])[0][0]
+    except (UnidiffParseError, IndexError):
         return []
-    partners: dict[int, int] = {}
-    kinds = "".join(line.line_type for line in hunk)
-    for block in re.finditer(r"(-+)\\?(\+*)", kinds):
-        for old, new in zip(range(*block.span(1)), range(*block.span(2)), strict=False):
-            partners[old], partners[new] = new, old
-    return [
-        Numbered(
-            line.source_line_no, line.target_line_no, lines[partners[at] + 1][1:] if at in partners else None
-        )
-        for at, line in enumerate(hunk)
-    ]
 
 
 def _unquoted(name: str) -> str:

@@ -9,6 +9,8 @@ from rich.text import Text
 from climbtui.tui.widgets.sheet import Sheet
 from climbtui.tui.widgets.typeset import fit, joined, prose, safe, spread, wrap
 
+_LOWEST = 6  # rows; with fewer, the values are written out
+
 
 class Point(NamedTuple):
     value: float
@@ -37,7 +39,7 @@ class Plot(Sheet):
         self.changed()
 
     def summary(self) -> str:
-        return self._legend if self._points else ""
+        return self._legend if self._points and self.size.height < _LOWEST else ""
 
     def count(self) -> int:
         return 0
@@ -48,10 +50,11 @@ class Plot(Sheet):
     def paint(self, width: int, height: int) -> list[Text]:
         if not self._points:
             return wrap(prose(self._empty, "muted"), width - 1, " ")
-        if height < 4:
+        if height < _LOWEST:
             latest = self._points[-max(1, width // 14) :]
             return [Text(" ") + joined(_written(point) for point in latest)]
-        return plot(self._points, self._level, width - 1, height)
+        legend = wrap(safe(self._legend, "muted"), width - 1, " ")[:2]
+        return legend + plot(self._points, self._level, width - 1, height - len(legend))
 
 
 def _written(point: Point) -> Text:
@@ -60,12 +63,12 @@ def _written(point: Point) -> Text:
 
 
 def plot(points: list[Point], level: Level | None, width: int, height: int) -> list[Text]:
-    """The latest points that fit. Scores are drawn from 0 to 1; anything else to its own range."""
+    """The latest points that fit. The axis is from 0 to 1 for scores with no baseline."""
     margin, rows = 8, height - 1
     points = points[-max(1, (width - margin) // 2) :]
     values = [value for point in points for value in (point.value, point.start) if value is not None]
     values += [level.mean - level.spread, level.mean + level.spread] if level else []
-    scores = all(0 <= point.value <= 1 for point in points)
+    scores = not level and all(0 <= point.value <= 1 for point in points)
     low, high = (0.0, 1.0) if scores else (min(values), max(values))
     low, high = (low - 1, high + 1) if low == high else (low, high)
 
@@ -97,6 +100,9 @@ def plot(points: list[Point], level: Level | None, width: int, height: int) -> l
         )
         for row, cells in enumerate(grid)
     ]
-    first, last = safe(points[0].label, "muted"), safe(points[-1].label if len(points) > 1 else "", "muted")
+    first, last = (
+        safe(points[0].label, "muted"),
+        safe(points[-1].label if points[-1].label != points[0].label else "", "muted"),
+    )
     span = min(room, max(gap * len(points), first.cell_len + last.cell_len + 2))
     return [*lines, Text(" " * margin) + spread(first, last, span)]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
+from math import ceil
 
 from rich.text import Text
 
@@ -16,7 +17,7 @@ from climbtui.tui.widgets.typeset import joined, safe
 
 
 def progress_lines(report: Report, width: int) -> list[Text]:
-    if width < 96:
+    if width < 84:
         return [joined([_runs(report), _spend(report), _time(report)]), _evidence(report, width)]
     _, most = report.forecast.runs
     done = 1 if report.verdict not in (None, "unfinished") else report.runs / max(most, report.runs + 2)
@@ -76,8 +77,9 @@ def _spend(report: Report, *, limits: bool = False) -> Text:
 
 def _time(report: Report) -> str:
     left = None if report.verdict else seconds_left(report)
-    so_far = duration(report.seconds)
-    return so_far if left is None else f"{so_far}, up to {duration(left)} left"
+    if left is None:
+        return duration(report.seconds)
+    return f"up to {duration(left) if left > 59 else f'{ceil(left)}s'} left"
 
 
 def _evidence(report: Report, width: int) -> Text:

@@ -13,6 +13,8 @@ from climbtui.tui.panes.progress import progress_lines, steps_under_way
 from climbtui.tui.panes.tasks import Pairs, TaskSheet, pairs_by_task, telling_attempt
 from climbtui.tui.widgets.typeset import fit, joined, safe
 
+_MANY = 30  # tasks
+
 
 class RunsPane(TaskSheet):
     TITLE = "Runs"
@@ -26,13 +28,19 @@ class RunsPane(TaskSheet):
     def __init__(self) -> None:
         super().__init__(id="runs")
         self._pairs: dict[int, Pairs] = {}
+        self._latest: dict[int, int] = {}  # each task's last place among the runs
         self._most_attempts = 0
         self._attempt: int | None = None  # None until the person picks one
 
     def show(self, report: Report) -> None:
         self._pairs = pairs_by_task(report.cells)
         self._most_attempts = max(map(max, self._pairs.values()), default=0)
+        self._latest = {cell.task: place for place, cell in enumerate(report.cells)}
         super().show(report)
+
+    def ordered(self, tasks: list[int]) -> list[int]:
+        """In a large suite the runs under way would mostly be out of view, so they come first."""
+        return sorted(tasks, key=lambda task: -self._latest.get(task, -1)) if len(tasks) > _MANY else tasks
 
     def summary(self) -> str:
         tasks = self.report.tasks if self.report else []
@@ -42,7 +50,7 @@ class RunsPane(TaskSheet):
             if held_out
             else counted(len(tasks), "task")
         )
-        return super().summary() or (sets if tasks else "")
+        return super().summary() or (sets + (", latest first" if len(tasks) > _MANY else "") if tasks else "")
 
     def heading(self, width: int) -> list[Text]:
         if self.report is None:

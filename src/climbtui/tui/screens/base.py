@@ -14,6 +14,8 @@ from climbtui.tui.widgets.sheet import Sheet
 if TYPE_CHECKING:
     from climbtui.tui.app import ClimbApp
 
+_WIDE = 136  # columns, from which panes stand side by side
+
 
 class Page(Screen[Any], inherit_bindings=False):
     """Its panes are the sheets in `#panes`. `why_not(action)` hides a key, and is said if it is pressed."""
@@ -52,10 +54,21 @@ class Page(Screen[Any], inherit_bindings=False):
         return Container(*panes, id="panes", classes="stack")
 
     def on_mount(self) -> None:
+        self._suit_width()  # Textual's own breakpoints apply only after a first frame without them
         if len(panes := self.panes) > 1:
             for number, pane in enumerate(panes, 1):
                 pane.number = str(number)
                 pane.changed()
+
+    def on_resize(self) -> None:
+        self._suit_width()
+
+    def on_screen_resume(self) -> None:
+        self._suit_width()
+
+    def _suit_width(self) -> None:
+        wide = self.app.size.width >= _WIDE
+        self.update_classes({"-wide": wide, "-narrow": not wide})
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         self._make_current(event.widget)

@@ -126,6 +126,7 @@ class ClimbScreen(FollowedPage):
         self.catch_up()
 
     def action_stop(self) -> None:
+        self._put = self.following.works_done + 1  # whoever stops a climb wants no prompt
         self.following.stop()
         self.catch_up()
 

@@ -48,7 +48,7 @@ class Listing:
             return known[1]
         try:
             head = read_headline(climb)
-        except ClimbError as error:
+        except (ClimbError, OSError) as error:
             return Listed(climb, None, str(error))
         if head.verdict and stamp:
             self._known[climb.folder] = stamp, Listed(climb, head)

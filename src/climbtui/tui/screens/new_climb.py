@@ -81,7 +81,7 @@ class NewClimb(Dialog):
         async def begin() -> None:
             try:
                 climb = await asyncio.to_thread(_begin_climb, self._config, branch, file)
-            except ClimbError as error:
+            except (ClimbError, OSError) as error:
                 self._menu.set_content([*self._choices(), *paragraphs(str(error), "bad")])
                 self._menu.action_bottom()
                 return
@@ -102,5 +102,6 @@ def _begin_climb(config: Path, branch: str, file: str) -> StoredClimb:
 
     change = ChangeSource(from_rev=branch or None)
     if file:
-        change = ChangeSource(diff=read_bytes(Path(file).expanduser(), DIFF_LIMIT), diff_name=file)
+        path = Path(file).expanduser() if file.startswith("~/") else Path(file)
+        change = ChangeSource(diff=read_bytes(path, DIFF_LIMIT), diff_name=file)
     return begin_climb(ClimbRequest(config, change))

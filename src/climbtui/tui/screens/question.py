@@ -48,7 +48,11 @@ class QuestionPrompt(Asking):
         question = self._asked.question
         content = [Paragraph(), *paragraphs(question.text, "bold")]
         if question.about:
-            content += [Paragraph(), *paragraphs(question.about, lead=Text.assemble(("│ ", "faint")))]
+            content += [
+                Paragraph(),
+                Paragraph("The work:", "muted"),
+                *paragraphs(question.about, lead=Text.assemble(("│ ", "faint"))),
+            ]
         return content
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

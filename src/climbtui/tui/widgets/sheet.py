@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import chain
-
 from rich.text import Text
 from textual import events
 from textual.binding import Binding
@@ -12,6 +10,7 @@ from textual.content import Content
 from climbtui.base.text import visible
 from climbtui.tui.widgets.ask import Ask
 from climbtui.tui.widgets.canvas import Canvas
+from climbtui.tui.widgets.search import Search
 from climbtui.tui.widgets.typeset import fit
 from climbtui.tui.widgets.window import Place, Window
 
@@ -42,8 +41,7 @@ class Sheet(Canvas, can_focus=True):
         self.number = ""  # the key that reaches it
         self.cursor: int | None = None  # None in a pane that only scrolls
         self.window = Window(self._lines_of)
-        self.sought = ""
-        self._match = -1
+        self.search = Search()
         self._drawn: dict[int, list[Text]] = {}
         self._width = 80
         self._rows: list[Place | None] = []
@@ -114,12 +112,12 @@ class Sheet(Canvas, can_focus=True):
         thumb = self.window.thumb(places)
         self._rows = [*[None] * len(heading), *places]
         body = [self._framed(place, row in thumb) for row, place in enumerate(places)]
-        return [Text(" ") + line for line in heading] + body
+        return [Text(" ") + fit(line, self._width + 2) for line in heading] + body
 
     def _framed(self, place: Place, on_thumb: bool) -> Text:
         line = fit(self._lines_of(place[0])[place[1]], self._width) + " "
-        if self.sought:
-            line.highlight_words([self.sought], "found", case_sensitive=False)
+        if self.search.text:
+            line.highlight_words([self.search.text], "found", case_sensitive=False)
         selected = place[0] == self.cursor and self.has_focus
         framed = Text.assemble(("▌", "accent") if selected else " ", line)
         if selected:
@@ -177,42 +175,27 @@ class Sheet(Canvas, can_focus=True):
         start = self.window.top[0] if self.cursor is None else self.cursor
 
         def seek(text: str | None) -> None:
-            self.sought, self._match = text or "", start - 1
-            self._find(1)
+            self.search.begin(text or "", start)
+            self.action_find(1)
             self.refresh_bindings()
 
         def done(text: str | None) -> None:
             seek(text)
-            if text and self._match < start and not self._holds_match(self._match):
+            if text and not self.search.found:
                 self.notify(f"{self.title} does not contain “{visible(text)}”.", markup=False)
 
         self.app.push_screen(Ask(f"Search {self.title}", on_change=seek), done)
 
     def action_find(self, step: int) -> None:
-        self._find(step)
-
-    def _holds_match(self, item: int) -> bool:
-        return 0 <= item < self.count() and self.sought.lower() in visible(self.plain(item)).lower()
-
-    def _find(self, step: int) -> None:
-        at, count = self._match, self.count()
-        after, before = range(at + 1, count), range(max(at, 0))
-        items = chain(after, before) if step > 0 else chain(reversed(before), reversed(after))
-        if self.sought and (found := next(filter(self._holds_match, items), None)) is not None:
-            self._match = found
-            if self.cursor is not None and self.selectable(found):
-                self.select(found)
-            else:
-                self.window.top = (found, 0)
-                self.window.scroll(self._first_line_with_match(found) - self.window.height // 3)
-        self.repaint()
-
-    def _first_line_with_match(self, item: int) -> int:
-        lines = enumerate(self._lines_of(item))
-        return next((number for number, line in lines if self.sought.lower() in line.plain.lower()), 0)
+        found = self.search.next(step, self.count(), self.plain)
+        if found is None or self.selectable(found):
+            self.select(found)
+        else:
+            self.window.top = (found, 0)
+            self._scroll(self.search.first_line(self._lines_of(found)) - self.window.height // 3)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "find" or bool(self.sought)
+        return action != "find" or bool(self.search.text)
 
     def action_copy(self) -> None:
         self.app.copy_to_clipboard(self.whole_text() if self.cursor is None else self.plain(self.cursor))

@@ -12,7 +12,7 @@ from climbtui.base.globs import matcher, within
 from climbtui.config.improve import Improve
 from climbtui.config.models import as_model
 from climbtui.engine.begin import check_request
-from climbtui.engine.improve.files import committed_workflow_files, files_to_edit
+from climbtui.engine.improve.files import committed_workflow_files, files_to_edit, texts_to_show
 from climbtui.engine.request import ClimbRequest
 from climbtui.engine.yardstick import copy_yardstick
 from climbtui.repo.repository import Repository
@@ -34,7 +34,7 @@ def begin_loop(request: ClimbRequest, rounds: int | None = None, proposals: int 
     if (improve := manifest.settings.improve) is None:
         raise BadInput(_NO_PROPOSER)
     _check_proposer(improve, manifest, repository)
-    _check_files(manifest, repository)
+    _check_files(improve, manifest, repository)
     course = Course(rounds or improve.rounds, proposals or improve.proposals)
     with new_loop(Store(folder)) as (draft, loop):
         notes = [*manifest.notes, *([_MEANS] if manifest.settings.rule == "means" else [])]
@@ -83,7 +83,7 @@ def _check_proposer(improve: Improve, manifest: Manifest, repository: Repository
             raise BadInput(f"The proposer's file {name} is hidden from checkouts. Keep it out of `hide`.")
 
 
-def _check_files(manifest: Manifest, repository: Repository) -> None:
+def _check_files(improve: Improve, manifest: Manifest, repository: Repository) -> None:
     own = committed_workflow_files(manifest, repository.git)
     files = files_to_edit(manifest, repository.git.tree_entries(manifest.base), own)
     if not files:
@@ -91,3 +91,5 @@ def _check_files(manifest: Manifest, repository: Repository) -> None:
     edited = repository.git.names("diff", "--name-only", "--no-renames", "-z", manifest.base, "--")
     if path := next((path for path in edited if path in files), None):
         raise BadInput(f"{path} has uncommitted edits, and proposals start from HEAD. Commit or stash them.")
+    if improve.model:
+        texts_to_show(repository.root, files)

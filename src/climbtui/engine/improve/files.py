@@ -7,11 +7,15 @@ import tempfile
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
+from climbtui.base.errors import BadInput
+from climbtui.base.files import read_text
 from climbtui.base.globs import matcher, within
 from climbtui.repo.git import Entry, Git
 from climbtui.runners.checkouts import Checkouts
 from climbtui.store.manifest import Manifest
 from climbtui.verdict.auto import settings_path
+
+_SHOWN_LIMIT = 200_000  # bytes of all the files that a model may rewrite
 
 
 def files_to_edit(manifest: Manifest, entries: Mapping[str, Entry], own: Collection[str]) -> list[str]:
@@ -32,6 +36,14 @@ def files_to_edit(manifest: Manifest, entries: Mapping[str, Entry], own: Collect
         path for path in open_to_change if path != manifest.workflow and (listed(path) or path == keyed)
     ]
     return covered or [path for path in open_to_change if path in own]
+
+
+def texts_to_show(root: Path, files: list[str], own: Collection[str] = ()) -> dict[str, str]:
+    """For a model: the files to work on, after those of the workflow's `own` that are short."""
+    if not files or sum((root / path).stat().st_size for path in files) > _SHOWN_LIMIT:
+        raise BadInput("A model can rewrite up to 200 kB of files. Name the ones to edit in `improve.files`.")
+    background = [path for path in own if (root / path).stat().st_size <= _SHOWN_LIMIT // 10]
+    return {path: read_text(root / path, _SHOWN_LIMIT) for path in dict.fromkeys(background + files)}
 
 
 def workflow_files(manifest: Manifest, checkout: Path) -> list[str]:

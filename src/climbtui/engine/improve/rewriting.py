@@ -6,15 +6,13 @@ from typing import Any, Literal
 
 from msgspec import defstruct
 
-from climbtui.base.errors import BadInput
-from climbtui.base.files import read_text
 from climbtui.config.models import ModelRef
 from climbtui.engine.improve.brief import Brief, brief_text
+from climbtui.engine.improve.files import texts_to_show
 from climbtui.workflow.calls.models import Message
 from climbtui.workflow.calls.replies import Unreadable, ask_json
 from climbtui.workflow.context import RunContext
 
-_SHOWN_LIMIT = 200_000  # bytes of all the files to work on
 _REPLY = """\
 Reply with only JSON, in this form. Give only the files that you change, each with its whole new text.
 {"reasoning": "why the runs failed, citing them by name, as in R1", "title": "the change in a few words", \
@@ -24,10 +22,7 @@ Reply with only JSON, in this form. Give only the files that you change, each wi
 def rewrite_files(model: ModelRef, brief: Brief, own: list[str], context: RunContext) -> tuple[str, str]:
     """The model's title and reasoning, and what was wrong with its reply, if anything was."""
     root = context.checkout
-    if not brief.files or sum((root / path).stat().st_size for path in brief.files) > _SHOWN_LIMIT:
-        raise BadInput("A model can rewrite up to 200 kB of files. Name the ones to edit in `improve.files`.")
-    background = [path for path in own if (root / path).stat().st_size <= _SHOWN_LIMIT // 10]
-    texts = {path: read_text(root / path, _SHOWN_LIMIT) for path in dict.fromkeys(background + brief.files)}
+    texts = texts_to_show(root, brief.files, own)
     prompt = brief_text(brief, texts, _REPLY)
     context.emit({"kind": "job:text", "what": "prompt", "text": prompt})
     try:

@@ -39,8 +39,9 @@ def fence(folder):
 
 
 class Dask:
-    def __init__(self, folder):
-        self.folder, self.workers = folder, []
+    def __init__(self, folder, *options, fenced=True):
+        """`options` go to the scheduler and to each worker."""
+        self.folder, self.workers, self._options, self._fenced = folder, [], options, fenced
         self.breaches = fence(folder / "fence")
         (folder / "tmp").mkdir()
         self._file = folder / "scheduler.json"
@@ -81,12 +82,12 @@ class Dask:
             "PATH": os.environ["PATH"],
             "HOME": str(self.folder),
             "TMPDIR": str(self.folder / "tmp"),
-            "PYTHONPATH": str(self.breaches.parent),
+            "PYTHONPATH": str(self.breaches.parent) if self._fenced else "",
         }
         command = [sys.executable, "-m", f"distributed.cli.dask_{role}", *_LOOPBACK, *options]
         with (self.folder / "log").open("a") as log:
             return subprocess.Popen(
-                [*command, "--scheduler-file", self._file],
+                [*command, *self._options, "--scheduler-file", self._file],
                 env=own | {"ON_A_WORKER": "yes"} | env,
                 cwd=self.folder,
                 stdout=log,

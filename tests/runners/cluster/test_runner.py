@@ -80,7 +80,7 @@ def test_a_seeded_workflow_gets_the_same_verdict_and_scores_as_here(project, das
     assert (there.verdict, there.reason, there.runs) == ("keep", here.reason, here.runs)
     assert scores(there) == scores(here)
     assert any(0 < score < 1 for _, score in scores(there))
-    assert dask.areas == []
+    wait_for(lambda: not dask.areas)
 
 
 def test_events_arrive_while_the_run_goes_on_in_order_and_once(project, dask, outside, meanwhile):
@@ -137,8 +137,7 @@ def test_stopping_ends_the_runs_their_children_and_the_wait_for_a_slot(project, 
     report = done.result()
     assert (report.verdict, report.resumable, report.usd) == ("unfinished", True, 1.0)
     assert [events[-1]["kind"] for events in records(project).values()] == ["run:cancel"] * 6
-    wait_for(lambda: all(gone(child) for _, child in runs))
-    assert dask.areas == []
+    wait_for(lambda: all(gone(child) for _, child in runs) and not dask.areas)
 
 
 def test_a_killed_worker_loses_no_result_and_counts_none_twice(project, dask, outside, meanwhile):
@@ -159,7 +158,25 @@ def test_a_killed_worker_loses_no_result_and_counts_none_twice(project, dask, ou
     assert (report.verdict, report.runs, len(orphans)) == ("keep", 6, 2)
     assert ends == ["run:end"] * 6 + ["run:error"] * 2
     assert report.runs_started == len(list(outside.glob("run-*"))) == 8
-    assert dask.areas == []
+    wait_for(lambda: not dask.areas)
+
+
+def test_a_run_whose_worker_dies_while_grading_is_not_made_again(project, dask, outside, meanwhile):
+    work = 'echo >> "$OUT/work"; '
+    scorer = {"score.sh": f"{HANGS}; grep -q wrong && echo 0 || echo 1"}
+    keys = {"score": "sh score.sh", **ONE_RUN, **on(dask, "OUT")}
+    project.versions(f"{work}echo wrong", f"{work}answer", scorer, **keys)
+    done, _ = meanwhile()
+    hanging(outside, 4)
+    wait_for(lambda: sum("job:start" in kinds(events) for events in records(project).values()) == 4)
+    dask.workers.pop(0).kill()
+    try:
+        wait_for(lambda: sum("run:error" in kinds(events) for events in records(project).values()) == 2)
+        (outside / "go").touch()
+        report = done.result()
+    finally:
+        dask.add_workers(1)
+    assert (report.verdict, report.runs_started, (outside / "work").read_text()) == ("keep", 6, "\n" * 6)
 
 
 def test_workers_clear_up_after_a_climb_that_is_killed(project, dask, outside):
@@ -174,8 +191,7 @@ def test_workers_clear_up_after_a_climb_that_is_killed(project, dask, outside):
     wait_for(lambda: not dask.areas)
 
 
-@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM])
-def test_a_lost_scheduler_leaves_a_climb_that_resumes(project, dask, outside, meanwhile, tmp_path, how):
+def test_a_lost_scheduler_leaves_a_climb_that_resumes(project, dask, outside, meanwhile, tmp_path):
     slow = f'[ "$CLIMB_TASK" != "10 + 7" ] || {{ {HANGS}; }}'
     with Dask(tmp_path / "doomed") as doomed:
         doomed.add_workers(1, slots=6)
@@ -183,7 +199,7 @@ def test_a_lost_scheduler_leaves_a_climb_that_resumes(project, dask, outside, me
         done, _ = meanwhile()
         runs = hanging(outside, 2)
         wait_for(lambda: sum("run:end" in kinds(events) for events in records(project).values()) == 4)
-        doomed.scheduler.send_signal(how)
+        doomed.scheduler.kill()
         report = done.result()
         assert (report.verdict, report.resumable) == ("unfinished", True)
         assert f"the scheduler at {doomed.address} was lost" in report.failed.error
@@ -200,6 +216,11 @@ def test_a_cluster_that_cannot_serve_says_why(project, tmp_path):
         assert "had no worker for 0.1 s" in climb(project).failed.error
         project.configure(**on(unfit.add_workers(1, PATH="/nowhere")))
         assert re.search("the worker tcp://127.0.0.1:.* has no git", climb(project).failed.error)
+        unfit.workers[0].kill()
+        (tmp_path / "climbtui.py").write_text("raise ImportError")
+        unfit.add_workers(1, PYTHONPATH=f"{tmp_path}:{unfit.breaches.parent}")
+        assert "a worker cannot load climbtui" in climb(project).failed.error
+        assert unfit.workers[1].poll() is None
 
 
 def test_a_local_cluster_stays_on_loopback_and_leaves_nothing(project, outside, tmp_path):

@@ -12,14 +12,13 @@ from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from importlib import metadata
 
 from distributed import Client, Security
 from distributed.versions import VersionMismatchWarning
 
 from climbtui.base.errors import CannotRun, ClimbError
 from climbtui.runners.cluster.dispatcher import Dispatcher
-from climbtui.runners.cluster.link import SILENCE, Supplies, require_same_version
+from climbtui.runners.cluster.link import SILENCE, Supplies
 
 _CONNECT = 10  # seconds to reach the scheduler
 _LEAVE = 5  # seconds for each step of leaving
@@ -72,12 +71,10 @@ class Connection:
                 direct_to_workers=False,
             )
             await self._open(client)
-        except CannotRun as error:
-            self._opened.set_exception(ClimbError(f"Cannot use the cluster: {error}."))
         except Exception as error:
             self._opened.set_exception(
                 ClimbError(
-                    f"Cannot reach the scheduler at {address}: {error.__cause__ or error}. "
+                    f"Cannot reach the scheduler at {address}: {_cause(error)}. "
                     "Check that it runs, and that you have its certificates."
                 )
             )
@@ -96,9 +93,7 @@ class Connection:
         await client
         for topic in ("print", "warn"):  # other users' tasks would write into the report
             client.unsubscribe_topic(topic)
-        async with asyncio.timeout(SILENCE):
-            await require_same_version("the scheduler", client.run_on_scheduler(metadata.version, "climbtui"))
-            self.slots = sum((await client.nthreads()).values())
+        self.slots = sum((await asyncio.wait_for(client.nthreads(), SILENCE)).values())
         self.dispatcher = Dispatcher(client, Supplies(client, self._parcel, self._variables))
 
     async def _watch(self, client: Client) -> None:
@@ -130,6 +125,11 @@ class Connection:
                     advice = "Start some, or raise `cluster.wait`"
                     self.dispatcher.refuse(CannotRun(f"{address} had no worker for {wait:g} s. {advice}"))
                 await asyncio.sleep(2 * _TICK)
+
+
+def _cause(error: BaseException) -> str:
+    """The innermost error: Dask wraps it in others that say less."""
+    return _cause(error.__cause__) if error.__cause__ else str(error) or "it does not answer"
 
 
 @contextmanager

@@ -18,11 +18,12 @@ from distributed import Client, Future
 from climbtui.base.errors import Cancelled, CannotRun
 from climbtui.runners.cluster.link import Link, Supplies
 from climbtui.runners.cluster.messages import TOPIC, Answer, Ended, Job, News, Start, Stop
-from climbtui.runners.cluster.worker import hold_slot
 
 _SPARE = 2.0  # seconds for which a slot is kept without a run
 _TURN = 30.0  # seconds after which a slot is given back between runs, so that other users get theirs
 _OPENINGS = 3  # tries to supply one worker
+# As source, since a worker that cannot unpickle a task shuts down. This one only fails, and says why.
+_HOLD_SLOT = "from climbtui.runners.cluster.worker import hold_slot; hold_slot()"
 
 
 @dataclass(eq=False)
@@ -76,7 +77,7 @@ class Dispatcher:
     def tidy(self) -> None:
         """Give back the slots that are not needed, and forget those that Dask has taken away."""
         long_ago = time.monotonic() - _SPARE
-        for slot in list(reversed(self._slots.values())):
+        for slot in sorted(self._slots.values(), key=self._free.__contains__):  # ready ones go last
             spare = len(self._slots) > len(self._busy) + len(self._waiting)
             if slot.task.status == "error" and not slot.link:
                 self.refuse(CannotRun("a worker cannot load climbtui. Install 'climbtui[cluster]' on each"))
@@ -106,7 +107,7 @@ class Dispatcher:
         if lacking > 0 and self._client.status == "running":
             for number in itertools.islice(self._numbers, lacking):
                 key = f"{self._supplies.climb}-{number}"
-                self._slots[key] = _Slot(self._client.submit(hold_slot, key=key))
+                self._slots[key] = _Slot(self._client.submit(exec, _HOLD_SLOT, {}, key=key))
 
     def _placed(self, event: tuple[float, dict[str, Any]]) -> None:
         address, slot = event[1]["address"], self._slots.get(event[1]["slot"])

@@ -6,7 +6,7 @@ from __future__ import annotations
 import asyncio
 import os
 import pickle
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import suppress
 from importlib import metadata
 from typing import Any
@@ -53,7 +53,9 @@ class Link:
             safe_address(self.address)
         except BadInput:
             raise CannotRun(f"the worker {self.address} does not use TLS. Start it with TLS") from None
-        await require_same_version(f"the worker {self.address}", self._call(metadata.version, "climbtui"))
+        ours, theirs = metadata.version("climbtui"), await self._call(metadata.version, "climbtui")
+        if theirs != ours:
+            raise CannotRun(f"the worker {self.address} has climbtui {theirs}. Install {ours} there")
         async with supplies.turn:
             key = await supplies.parcel_key(self.address)
             problem = await self._call(worker.open_site, self._name, supplies.climb, key, supplies.variables)
@@ -86,15 +88,3 @@ class Link:
 
     async def _call(self, function: Callable[..., Any], *args: object) -> Any:
         return (await self._client.run(function, *args, workers=[self.address]))[self.address]
-
-
-async def require_same_version(who: str, asked: Awaitable[str]) -> None:
-    """`asked` is the call that asks `who` for its version of climbtui."""
-    ours = metadata.version("climbtui")
-    try:
-        theirs = await asked
-    except metadata.PackageNotFoundError:
-        theirs = None
-    if theirs != ours:
-        has = f"has climbtui {theirs}" if theirs else "has no climbtui"
-        raise CannotRun(f"{who} {has}. Install 'climbtui[cluster]=={ours}' there")

@@ -61,7 +61,7 @@ class Terminal:
     def until(self, text: str) -> float:
         """Seconds from the start, or from the last key."""
         while text.encode() not in ESCAPE.sub(b"", self.written):
-            if not select.select([self.keyboard], [], [], 60)[0]:
+            if time.perf_counter() > self.since + 60 or not select.select([self.keyboard], [], [], 60)[0]:
                 raise TimeoutError(text)
             self.written += os.read(self.keyboard, 1 << 16)
         return time.perf_counter() - self.since
@@ -132,7 +132,7 @@ def opening(folder: Path) -> float:
         terminal.until("1 climb")
         terminal.rest(0.5)
         terminal.press("\r", "item_0")
-        return terminal.until("task-000")
+        return terminal.until("task-0")
 
 
 def key_to_paint(folder: Path, repeats: int) -> tuple[float, float, float]:
@@ -169,7 +169,7 @@ def main(scratch: Path, repeats: int) -> None:
     many = climbed(repository(scratch / "many"), copies=1000)
     long_diff = climbed(repository(scratch / "diff", lines=20_000))
     large = climbed(repository(scratch / "large", tasks=100, runs=10))
-    busy = repository(scratch / "busy", tasks=100, runs=50, work=BUSY)
+    busy = repository(scratch / "busy", tasks=30, runs=150, work=BUSY)
 
     def empty() -> float:
         return first_frame([sys.executable, "-c", EMPTY_APP], scratch, "empty")

@@ -75,8 +75,8 @@ def main() -> None:
     print("| Example | Tasks | Runs | climbtui, ms a run | All processes, ms a run | Peak MB |")
     print("|---|---|---|---|---|---|")
     for name in RUNS:
-        for times in (1, 10):
-            own, whole, tasks, runs, memory = min(measure(name, times) for _ in range(3))
+        rounds = [[measure(name, times) for times in (1, 10)] for _ in range(3)]  # in turns, as load varies
+        for own, whole, tasks, runs, memory in map(min, zip(*rounds, strict=True)):
             print(f"| {name} | {tasks:,} | {runs:,} | {own:.1f} | {whole:.1f} | {memory:.0f} |", flush=True)
 
 

@@ -166,7 +166,10 @@ def test_a_climb_opens_no_socket(project):
     script = """
 import sys
 opened = []
-sys.addaudithook(lambda event, args: event.startswith("socket.") and event != "socket.gethostname" and opened.append(event))
+def watch(event, args):
+    if event.startswith("socket.") and event != "socket.gethostname":
+        opened.append(event)
+sys.addaudithook(watch)
 import climbtui
 print(climbtui.climb().outcome, opened)
 """

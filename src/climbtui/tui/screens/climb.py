@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import asyncio
+import threading
 
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 
 from climbtui.base.errors import ClimbError
+from climbtui.engine.watch import Controls, Observer
 from climbtui.report.model import Report
 from climbtui.tui.following import Following, Work
 from climbtui.tui.panes.banner import banner, error_text
@@ -61,13 +63,24 @@ class ClimbScreen(FollowedPage):
 
     def on_mount(self) -> None:
         if self._work:
-            self.following.measure(self._work)
+            self._measure_once_painted(self._work)
         elif not self.following.doing:
             self.following.look_again()
         self.catch_up()
         if self._more and not self.why_not("more"):
             self.call_after_refresh(self.action_more)
         self.run_worker(self._poll())
+
+    def _measure_once_painted(self, work: Work) -> None:
+        """The engine's start is busy, and would hold up the first frame."""
+        painted = threading.Event()
+
+        def later(observer: Observer, controls: Controls) -> Report:
+            painted.wait(0.5)
+            return work(observer, controls)
+
+        self.following.measure(later)
+        self.call_after_refresh(painted.set)
 
     async def _poll(self) -> None:
         while True:

@@ -6,11 +6,13 @@ The peers come from `pip install ".[peers]"`, in this Python or the one that --p
 """
 
 import argparse
+import compileall
 import os
 import sys
 import tempfile
 from pathlib import Path
 
+import climbtui
 from benchmarks.speed import resets, runs, scale, start_up, verdicts
 from benchmarks.speed.timing import Bench
 
@@ -22,6 +24,8 @@ parser.add_argument("--repeats", type=int, default=3)
 parser.add_argument("--peers", type=Path, default=Path(sys.executable))
 arguments = parser.parse_args()
 
+# The peers were compiled when they were installed; an editable install may never be.
+compileall.compile_dir(Path(climbtui.__file__).parent, quiet=1)
 os.environ |= {
     f"GIT_{role}_{part}": "bench" for role in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")
 }

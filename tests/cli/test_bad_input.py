@@ -35,6 +35,8 @@ def refused(project, *args, **options):
         ({}, ["--only", "agent.sh"], "matches no edit"),
         ({}, ["x.diff", "--from", "main"], "Give one of"),
         ({}, ["--max-usd", "nan"], "must be a number"),
+        ({}, ["--cluster", "nonsense"], "is not a cluster's address"),
+        ({"cluster": {"address": "local", "env": ["NEVER_SET"]}}, [], "NEVER_SET, which is not set"),
     ],
 )
 def test_run(project, keys, args, said):
@@ -61,3 +63,9 @@ def test_no_commit_no_repository_and_no_config(tmp_path):
 @pytest.mark.parametrize("command", ["show", "approve", "reject", "resume"])
 def test_no_climbs(project, command):
     assert "no climbs here yet" in refused(project.versions(), command, "last")
+
+
+def test_a_bad_cluster_on_resume_is_not_remembered(project):
+    project.versions(budget={"runs": 2}).climb()
+    assert project.cli("resume", "last", "--cluster", "nonsense").returncode == 2
+    assert project.resume(max_runs=18).verdict == "keep"

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -113,3 +114,13 @@ def test_reading_past_climbs_loads_neither_the_app_nor_the_engine(project):
     ).stdout.split()
     assert "climbtui.report.text" in loaded
     assert not {"textual", "git", "yaml", "climbtui.engine"} & set(loaded)
+
+
+def test_clean_removes_the_old_records_of_stability_and_keeps_its_baseline(project):
+    project.versions().cli("stability", "--runs", 2)
+    [sweeps] = project.root.glob(".climb/stability/*")
+    project.cli("clean")
+    assert sweeps.exists()
+    os.utime(sweeps, (0, 0))
+    project.cli("clean")
+    assert (sweeps.exists(), (project.root / ".climb/learnings.yaml").exists()) == (False, True)

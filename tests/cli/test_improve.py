@@ -57,3 +57,14 @@ def test_with_no_proposer_it_says_how_to_name_one(project):
     done = project.versions().cli("improve")
     assert done.returncode == 2
     assert "improve: {agent: claude}" in done.stderr
+
+
+def test_show_prints_a_loop_and_clean_keeps_its_climbs_until_it_has_ended(project, outside):
+    prepare(project, outside, [writes("echo nope")], [GOOD], budget={"runs": 10})
+    stopped = project.json("improve", status=4)
+    assert fates(project.json("show", stopped["id"], status=0)) == fates(stopped)
+    assert fates(stopped)[0] == "discarded"
+    assert project.cli("clean").stdout.startswith("Removed 0 climbs")
+    assert project.json("resume", "last", "--max-runs", 100, status=0)["spent"]["runs"] == 16
+    assert project.cli("clean").stdout.startswith("Removed 2 climbs")
+    assert not list(project.root.glob(".climb/*/*"))

@@ -1,5 +1,6 @@
 """Runs reach neither the user's repository, nor the answers, nor the next run."""
 
+import json
 import os
 import subprocess
 import sys
@@ -10,7 +11,7 @@ import psutil
 import pytest
 
 from climbtui.base.errors import BadInput
-from tests.support import WRONG, events_of
+from tests.support import SUMS, WRONG, events_of
 
 ONCE = {"rule": "means", "runs": 1}
 # Prints all that a run can see of its checkout, less the names that differ from one checkout to the next.
@@ -184,3 +185,28 @@ def test_an_interpreter_that_still_imports_the_users_tree_is_bad_input(importing
     with pytest.raises(BadInput, match="editable install"):
         importing.climb()
     assert not (importing.root / ".climb").exists()
+
+
+@pytest.mark.parametrize(
+    "step",
+    ["run: PYTHON -V", "check: {any: [[PYTHON, -V]]}", "loop: {steps: [], until: sh -c 'ls; PYTHON -V'}"],
+)
+def test_so_is_one_that_only_a_step_names(importing, outside, step):
+    editable_environment(outside / "venv", importing.root / "src")
+    flow = f"name: f\nsteps:\n- name: a\n  {step.replace('PYTHON', f'{outside}/venv/bin/python')}\n"
+    importing.write({"flow.yaml": flow})
+    importing.git("add", "flow.yaml")
+    importing.git("commit", "-qm", "Flow")
+    with pytest.raises(BadInput, match="editable install"):
+        importing.climb(file="flow.yaml", tasks=SUMS)
+
+
+@pytest.mark.parametrize("deed", ["touch $own/left", "chmod 500 $own", "rm -r $own; ln -s $OUT $own"])
+def test_the_folder_of_a_runs_task_file_holds_nothing_of_an_earlier_run(project, outside, deed):
+    (outside / "mine").touch()
+    look = 'own=$(dirname "$CLIMB_TASK_FILE"); ls -A $own; stat -c %A $own 2>/dev/null'
+    project.versions(look, f"{look}; {deed}", jobs=1, **ONCE).climb()
+    project.resume()
+    seen = [line for path in project.last.runs_folder.iterdir() for line in path.read_text().splitlines()]
+    assert len({json.loads(line)["output"] for line in seen if '"run:output"' in line}) == 1
+    assert [path.name for path in outside.iterdir()] == ["mine"]

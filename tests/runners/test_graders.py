@@ -125,7 +125,6 @@ def test_resume_grades_the_stored_work_and_repeats_no_run(project, outside):
     assert [(facts["passed"], facts["usd"]) for facts in seen] == [(True, 1)] * 2
 
 
-@pytest.mark.xfail(reason="a run that leaves ignored files is never stored as complete")
 def test_resume_needs_none_of_a_runs_ignored_files_for_a_rubric(project, outside):
     script = {"grader.yaml": "replies: [{say: '{{ 1 / 0 }}'}]"}
     work = "echo >> $OUT/runs; echo x > debug.log; echo plum"

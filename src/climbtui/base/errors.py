@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+# What a user's command exits with when it neither passes nor fails.
+COULD_NOT_RUN, PAUSED = 69, 75
+
 
 class ClimbError(Exception):
     """Its message names the cause and, where there is one, the fix."""

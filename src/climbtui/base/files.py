@@ -48,10 +48,18 @@ def remove(path: Path) -> None:
     if path.is_symlink() or not path.is_dir():
         path.unlink(missing_ok=True)
         return
-    path.chmod(0o700)
-    for child in path.iterdir():
-        remove(child)
+    empty(path)
     path.rmdir()
+
+
+def empty(folder: Path) -> None:
+    """Leave an empty folder of our own there, whatever stands in its place."""
+    if folder.is_symlink() or not folder.is_dir():
+        folder.unlink(missing_ok=True)
+        folder.mkdir()
+    folder.chmod(0o700)
+    for child in folder.iterdir():
+        remove(child)
 
 
 def lay_over(source: Path, target: Path) -> None:

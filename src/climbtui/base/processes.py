@@ -17,6 +17,7 @@ from pathlib import Path
 import psutil
 
 from climbtui.base.errors import Cancelled, CannotRun, TimedOut
+from climbtui.base.turns import one_at_a_time
 
 MARK = "CLIMB_RUN"  # inherited by every descendant, so that even a detached daemon can be found
 OUTPUT_LIMIT = 16_000_000  # bytes of each stream that are held: the last ones
@@ -93,9 +94,11 @@ class Processes:
     ) -> Finished:
         """Run one command to its end. `env` adds variables; `on_tick` is called while it runs."""
         self.check()
-        if self._strangers is None:
-            self._strangers = set(psutil.pids())
-        with self._start(argv, cwd, self.env | dict(env or {}), stdin) as process:
+        with one_at_a_time:
+            if self._strangers is None:
+                self._strangers = set(psutil.pids())
+            process = self._start(argv, cwd, self.env | dict(env or {}), stdin)
+        with process:
             self._groups.add(process.pid)
             streams = (bytearray(), bytearray())
             try:
@@ -162,7 +165,9 @@ class Processes:
 def kill_marked(mark: str, strangers: set[int]) -> None:
     """Kill the processes whose mark starts with `mark`, and their groups, until none is left."""
     for _ in range(200):
-        marked = [pid for pid in psutil.pids() if pid not in strangers and _mark_of(pid).startswith(mark)]
+        with one_at_a_time:
+            newcomers = set(psutil.pids()) - strangers
+        marked = [pid for pid in newcomers if _mark_of(pid).startswith(mark)]
         if not marked:
             return
         for pid in marked:

@@ -22,6 +22,11 @@ def one_line(text: str, width: int = 60) -> str:
     return line if len(line) <= width else line[: width - 1] + "…"
 
 
+def last_words(stderr: str) -> str:
+    """The last line that a failed command wrote, ready to follow a message."""
+    return f": {one_line(stderr.strip().rpartition(chr(10))[2], 300)}" if stderr.strip() else ""
+
+
 def clip(text: str, limit: int) -> str:
     """At most about `limit` characters: the start and the end, and a line on what is left out."""
     if len(text) <= limit:

@@ -14,9 +14,9 @@ from climbtui.cli.options import config_option
 @click.option("--dry-run", is_flag=True, help="Say what would go, and remove nothing.")
 @config_option
 def command(older_than: float, dry_run: bool, config: Path | None) -> None:
-    """Remove settled climbs and stale checkouts.
+    """Remove settled climbs, old records of `stability` and stale checkouts.
 
-    Running, pending, unfinished and inconclusive climbs stay.
+    Running, pending, unfinished and inconclusive climbs stay, as does an `improve` that has not ended.
     """
     from climbtui.base.files import MEGABYTE
     from climbtui.base.text import counted
@@ -24,6 +24,6 @@ def command(older_than: float, dry_run: bool, config: Path | None) -> None:
     from climbtui.engine.clean import clean
 
     done = clean(open_store(config), older_than, dry_run=dry_run)
-    what = f"{counted(len(done.removed), 'climb')} ({done.size / MEGABYTE:.1f} MB)"
+    what = f"{counted(done.climbs, 'climb')} ({done.size / MEGABYTE:.1f} MB)"
     stale = f" and {counted(done.areas, 'folder')} of stale checkouts" if done.areas else ""
     click.echo(f"{'Would remove' if dry_run else 'Removed'} {what}{stale}. {done.kept} kept.")

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from climbtui.base.errors import BadInput
+from climbtui.base.text import one_line
 from climbtui.config.document import (
     DEPTH_LIMIT,
     VALUE_LIMIT,
@@ -21,14 +22,25 @@ _STRING = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?')
 _BRACKET = re.compile(r"[\[\]{}]")
 
 
+class RepeatedKey(ValueError):
+    def __init__(self, key: str) -> None:
+        super().__init__(f"`{one_line(key)}` appears twice")
+        self.key = key
+
+
 def parse_json(text: str, name: str, *, line: int = 0, parse_float: Callable[[str], Any] = float) -> Any:
     """A repeated key is an error. `line` is where `text` stands, if it is one line of its file."""
     check_json_limits(text, name)
     try:
-        return json.loads(text, object_pairs_hook=_unique, parse_float=parse_float, parse_constant=_refuse)
+        return json.loads(
+            text, object_pairs_hook=unique_keys, parse_float=parse_float, parse_constant=_refuse
+        )
     except json.JSONDecodeError as error:
         problem = error.msg.removesuffix(" at").removesuffix(" starting")
         raise BadInput(f"{name}:{line or error.lineno}: not valid JSON: {problem}. Correct it.") from None
+    except RepeatedKey as error:
+        line = line or text.count("\n", 0, max(0, text.rfind(json.dumps(error.key, ensure_ascii=False)))) + 1
+        raise BadInput(f"{name}:{line}: {error}. Keep one.") from None
     except ValueError as error:
         raise BadInput(f"{name}{f':{line}' if line else ''}: {error}. Correct it.") from None
 
@@ -64,11 +76,11 @@ def same_value(one: Any, other: Any) -> bool:
     return isinstance(one, bool) == isinstance(other, bool) and bool(one == other)
 
 
-def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     mapping: dict[str, Any] = {}
     for key, value in pairs:
         if key in mapping:
-            raise ValueError(f"`{key}` appears twice")
+            raise RepeatedKey(key)
         mapping[key] = value
     return mapping
 

@@ -17,7 +17,6 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from climbtui.base.commands import split_command
 from climbtui.base.errors import BadInput, ClimbError
 from climbtui.base.files import MEGABYTE
 from climbtui.base.secrets import Secrets
@@ -27,7 +26,9 @@ from climbtui.config.load import Config, load_config
 from climbtui.engine import inspection
 from climbtui.engine.answer import recover
 from climbtui.engine.budget import first_terms
+from climbtui.engine.programs import programs_of
 from climbtui.engine.request import ChangeSource, ClimbRequest
+from climbtui.engine.unchecked import unchecked_tasks
 from climbtui.engine.yardstick import copy_yardstick, gather_yardstick
 from climbtui.repo import change as changes
 from climbtui.repo.change import Change
@@ -35,6 +36,7 @@ from climbtui.repo.diffs import DIFF_LIMIT
 from climbtui.repo.guard import fingerprints, refuse_uncommitted
 from climbtui.repo.repository import Repository
 from climbtui.report.model import Headline
+from climbtui.runners.cluster.settings import check_cluster
 from climbtui.runners.environment import user_environment
 from climbtui.runners.interpreters import check_interpreters
 from climbtui.store.climbs import Store, StoredClimb
@@ -68,13 +70,13 @@ def check_request(request: ClimbRequest, *, unchanged: bool = False) -> Checked:
     terms = first_terms(settings, len(config.tasks), request.overrides)
     variables = user_environment(folder, settings.env_file)
     repository = Repository.around(folder)
+    check_cluster(settings, terms.cluster, request.callbacks.names, folder)
+    recover(Store(folder))
+    _check_repository(repository)
+    workflow, head = repository.path_of(folder / settings.workflow), repository.head()
     with ThreadPoolExecutor(1) as beside:
-        programs = [split_command(command)[0] for command in (settings.run, settings.setup) if command]
+        programs = programs_of(settings, config.tasks, repository.git, head, workflow)
         interpreters = beside.submit(check_interpreters, variables, repository.root, programs)
-        recover(Store(folder))
-        _check_repository(repository)
-        workflow = repository.path_of(folder / settings.workflow)
-        head = repository.head()
         yardstick = gather_yardstick(config, repository, workflow, head)
         change, title = (
             (Change(head, repository.git.text("rev-parse", f"{head}^{{tree}}"), []), settings.workflow)
@@ -85,7 +87,7 @@ def check_request(request: ClimbRequest, *, unchanged: bool = False) -> Checked:
         hidden = Secrets(variables)
         inspection.refuse_secrets(hidden, diff, config)
         manifest = _manifest(request, config, repository, change, workflow, yardstick, title)
-        notes = [*request.notes, *manifest.notes, *inspection.cautions(config, repository, change, variables)]
+        notes = [*manifest.notes, *inspection.cautions(config, repository, change, variables)]
         interpreters.result()
     manifest = replace(manifest, notes=notes, files=_without_secrets(manifest.files, hidden))
     return Checked(folder, repository, manifest, terms, hidden.hide(diff))
@@ -197,7 +199,7 @@ def _manifest(
     committable = not refusals and request.change.base_rev is None
     if committable and (request.change.diff is not None or request.change.from_rev is not None):
         refuse_uncommitted(repository, change, workflow)
-    callbacks = [name for name, function in vars(request.callbacks).items() if function]
+    callbacks = request.callbacks.names
     past = _past_headlines(Store(config.folder), workflow)
     priced = [each for each in past if each.priced_calls and not each.unknown_cost_calls]
     assert isinstance(settings.auto, AutoPolicy)
@@ -219,7 +221,7 @@ def _manifest(
         files=inspection.judged_files(git, change, settings.auto, workflow),
         fingerprints=fingerprints(repository, change, workflow) if committable else {},
         refusals=refusals,
-        notes=inspection.unchecked_tasks(config, git, change.base, workflow, callbacks),
+        notes=unchecked_tasks(config, git, change.base, workflow, callbacks),
         measure_only=request.dry_run or request.change.base_rev is not None,
         callbacks=callbacks,
         past_usd=priced[0].usd / priced[0].runs_started if priced else None,

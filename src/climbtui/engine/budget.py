@@ -54,17 +54,21 @@ class Purse:
 
     def add(self, run: RunSummary, times: int = 1) -> None:
         self._runs += times
-        self._usd += times * (run.usd + run.grading_usd)
+        self._usd += times * run.paid.usd
         self._unpriced += times * (run.unknown_cost_calls > 0 or (run.scored and not run.priced_calls))
         if run.scored:
             self._whole_runs += 1
-            self._whole_usd += run.usd + run.grading_usd
+            self._whole_usd += run.paid.usd
+
+    def add_call(self, call: RunSummary) -> None:
+        """A proposer's dollars count, but it is no run, and says nothing of what the next run costs."""
+        self._usd += call.usd
 
     def objection(self, under_way: Collection[RunSummary]) -> str | None:
         """Why no run may start now, if none may."""
         terms = self._terms
         usual = self._whole_usd / self._whole_runs if self._whole_runs else 0
-        promised = sum(max(usual, run.usd + run.grading_usd) for run in under_way)
+        promised = sum(max(usual, run.paid.usd) for run in under_way)
         if self._usd + promised >= terms.max_usd * (1 - 1e-9):
             return f"The budget of {dollars(terms.max_usd)} is spent. Resume with a larger --max-usd."
         if terms.max_runs is not None:

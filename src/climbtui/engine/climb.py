@@ -8,11 +8,11 @@ from contextlib import AbstractContextManager, suppress
 
 from msgspec.structs import replace
 
-from climbtui.base.commands import split_command
 from climbtui.base.errors import BadInput, ClimbError
 from climbtui.engine.answer import commit, recover
 from climbtui.engine.budget import Purse, overridden
 from climbtui.engine.measure import Measurement
+from climbtui.engine.programs import programs_of
 from climbtui.engine.questions import Questions
 from climbtui.engine.request import Callbacks, Overrides
 from climbtui.engine.watch import Controls, Observer
@@ -24,6 +24,7 @@ from climbtui.report.build import build_report
 from climbtui.report.model import Report
 from climbtui.report.stored import forget_report, read_report, save_report
 from climbtui.runners.bench import Materials
+from climbtui.runners.cluster.settings import check_cluster
 from climbtui.runners.contract import Runner
 from climbtui.runners.environment import user_environment
 from climbtui.runners.interpreters import check_interpreters
@@ -90,7 +91,8 @@ def _next_terms(climb: StoredClimb, report: Report, overrides: Overrides, callba
         )
     repository = Repository.around(climb.config_folder)
     restore_candidate(repository, manifest.base, climb.pack)
-    programs = [split_command(command)[0] for command in (settings.run, settings.setup) if command]
+    check_cluster(settings, overrides.cluster or terms.cluster, manifest.callbacks, climb.config_folder)
+    programs = programs_of(settings, manifest.tasks, repository.git, manifest.base, manifest.workflow)
     check_interpreters(user_environment(climb.config_folder, settings.env_file), repository.root, programs)
     purse = Purse(terms)
     for attempt in state.tries:

@@ -15,7 +15,6 @@ from climbtui.base.secrets import Secrets
 from climbtui.config.auto import AutoPolicy
 from climbtui.config.load import Config
 from climbtui.config.values import parse_settings
-from climbtui.engine.unchecked import unchecked_tasks as unchecked_tasks
 from climbtui.repo.change import Change
 from climbtui.repo.git import Difference, Git, GitError
 from climbtui.repo.repository import SUBMODULE, Repository

@@ -15,7 +15,7 @@ from queue import Empty, SimpleQueue
 from climbtui.base.errors import CannotRun
 from climbtui.engine.budget import Purse
 from climbtui.engine.questions import Questions
-from climbtui.engine.recording import needs_only_grading, record_try
+from climbtui.engine.recording import RETRY_DELAYS, needs_only_grading, record_try
 from climbtui.engine.watch import Controls
 from climbtui.records.events import stamped
 from climbtui.records.lines import encode_line
@@ -24,7 +24,6 @@ from climbtui.runners.contract import Runner
 from climbtui.store.journal import Stopped
 from climbtui.store.state import ClimbState, Try
 
-_RETRY_DELAYS = (0.5, 2.0)  # seconds before each further try of a run that could not run
 _TICK = 0.1
 
 
@@ -157,8 +156,8 @@ class Measurement:
             self._error = self._error or error
             summary.state = summary.state if summary.scored else "cancelled"
         self._state.settle(run)
-        if summary.state == "error" and summary.passing and self._retries[run] < len(_RETRY_DELAYS):
-            self._not_before[run] = time.monotonic() + _RETRY_DELAYS[self._retries[run]]
+        if summary.state == "error" and summary.passing and self._retries[run] < len(RETRY_DELAYS):
+            self._not_before[run] = time.monotonic() + RETRY_DELAYS[self._retries[run]]
             self._retries[run] += 1
         elif summary.state in ("error", "paused"):
             self._blocked.add(run)

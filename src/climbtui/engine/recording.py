@@ -13,6 +13,8 @@ from climbtui.runners.contract import Order, Runner
 from climbtui.store.state import Try
 from climbtui.workflow.context import Question, Reply
 
+RETRY_DELAYS = (0.5, 2.0)  # seconds before each further try of a run that could not run
+
 
 def record_try(
     runner: Runner,

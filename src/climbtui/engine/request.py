@@ -37,6 +37,10 @@ class Callbacks:
     load: Callable[[Path, dict[str, Any]], Any] | None = None
     score: Callable[[dict[str, Any]], float] | None = None
 
+    @property
+    def names(self) -> list[str]:
+        return [name for name, function in vars(self).items() if function]
+
 
 @dataclass(frozen=True)
 class ClimbRequest:
@@ -47,4 +51,3 @@ class ClimbRequest:
     keys: Mapping[str, Any] = field(default_factory=dict)  # climb.yaml's keys, given from Python
     folder: Path | None = None  # what paths are relative to when there is no climb.yaml
     callbacks: Callbacks = Callbacks()
-    notes: tuple[str, ...] = ()  # for the report

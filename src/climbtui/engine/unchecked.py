@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from difflib import get_close_matches
 from typing import Any
 
 from climbtui.base.errors import BadInput
 from climbtui.base.text import counted, one_line
-from climbtui.config.document import parse_document, plain
 from climbtui.config.load import Config
 from climbtui.config.models import AGENTS
 from climbtui.config.task import OWN_FIELDS
-from climbtui.repo.git import Git, GitError
+from climbtui.engine.programs import written_steps
+from climbtui.repo.git import Git
 
 _ANSWER = re.compile(r"(?i)expec|answer|reference|solution|ideal|gold|ground.?truth")
 _CHECKS = "`expect`, `match`, `expect_json`, `expect_calls` or `verify`"
@@ -24,7 +23,7 @@ _FIELDS_LOOKED_AT = 200
 def unchecked_tasks(config: Config, git: Git, base: str, workflow: str, callbacks: list[str]) -> list[str]:
     """Refuses a task that no run could fail; returns notes where only the workflow could fail it."""
     own_program = bool(config.settings.run) or "load" in callbacks
-    steps = [] if own_program else _steps(git, base, workflow)
+    steps = [] if own_program else written_steps(git, base, workflow)
     notes = list(_field_notes(config))
     if watched := next((task for task in config.tasks if "expect_calls" in task.fields), None):
         if steps and not _may_report_calls(steps):
@@ -58,13 +57,6 @@ def _field_notes(config: Config) -> Iterator[str]:
                 f"The tasks' `{one_line(name)}` is not checked, and runs can read it. "
                 f"Name it `{meant[0] if meant else 'expect'}`, or make it `private`."
             )
-
-
-def _steps(git: Git, base: str, workflow: str) -> list[Any]:
-    with suppress(BadInput, GitError, KeyError, TypeError, UnicodeError):  # loading it reports what is wrong
-        text = git("cat-file", "blob", f"{base}:{workflow}").decode("utf-8-sig")
-        return list(plain(parse_document(text, workflow))["steps"])
-    return []
 
 
 def _may_report_calls(value: Any) -> bool:

@@ -23,3 +23,6 @@ class Controls:
     def __init__(self) -> None:
         self.stop = threading.Event()  # ends the runs under way; the climb can be resumed
         self.hold = threading.Event()  # while set, no run starts
+
+    def toggle_hold(self) -> None:
+        self.hold.clear() if self.hold.is_set() else self.hold.set()

@@ -12,6 +12,9 @@ from climbtui.base.files import MEGABYTE, read_bytes
 from climbtui.records.events import LINE_LIMIT, Event, typed
 
 RECORD_LIMIT = 200 * MEGABYTE
+_ENCODER = json.JSONEncoder(
+    ensure_ascii=False, separators=(",", ":")
+)  # msgspec refuses half a surrogate pair
 
 
 @dataclass
@@ -21,7 +24,7 @@ class Record:
 
 
 def encode_line(event: Event) -> bytes:
-    return json.dumps(event, ensure_ascii=False, separators=(",", ":")).encode(errors="replace") + b"\n"
+    return _ENCODER.encode(event).encode(errors="replace") + b"\n"
 
 
 def decode_line(line: bytes) -> Event:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Iterable
+from math import fsum
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -21,6 +22,21 @@ class Facts(Struct, frozen=True):
     usd: float
     unknown_cost_calls: int
     duration_ms: float
+
+
+class Paid(NamedTuple):
+    usd: float
+    priced_calls: int
+    unknown_cost_calls: int
+
+    @classmethod
+    def for_all(cls, runs: Iterable[RunSummary]) -> Paid:
+        each = [run.paid for run in runs]
+        return cls(
+            fsum(p.usd for p in each),
+            sum(p.priced_calls for p in each),
+            sum(p.unknown_cost_calls for p in each),
+        )
 
 
 class Skip(NamedTuple):
@@ -77,6 +93,12 @@ class RunSummary:
     @property
     def cost_known(self) -> bool:
         return self.priced_calls > 0 and not self.unknown_cost_calls
+
+    @property
+    def paid(self) -> Paid:
+        """Grading too."""
+        unknown = self.unknown_cost_calls + self.unknown_grading_calls
+        return Paid(self.usd + self.grading_usd, self.priced_calls + bool(self.grading_usd), unknown)
 
     @property
     def checked(self) -> bool:

@@ -31,13 +31,18 @@ def change_of_tree(repository: Repository, base: str, tree: str, why_empty: str)
     raise BadInput(f"The change is empty: {why_empty}")
 
 
-def change_of_edits(repository: Repository, base: str, only: Sequence[str], never: Collection[str]) -> Change:
-    """The uncommitted edits to tracked files, within `only` if given, and outside `never`."""
+def uncommitted_edits(repository: Repository, base: str, never: Collection[str]) -> list[Difference]:
+    """To tracked files outside `never`."""
     with repository.git.scratch_index(repository.git_folder / "index") as scratch:
         if scratch.names("ls-files", "--unmerged", "-z"):
             raise BadInput("Some files have unresolved conflicts. Resolve them, and `git add` them.")
         scratch("add", "--update")
-        edits = [edit for edit in scratch.differences(base) if not within(edit.path, never)]
+        return [edit for edit in scratch.differences(base) if not within(edit.path, never)]
+
+
+def change_of_edits(repository: Repository, base: str, only: Sequence[str], never: Collection[str]) -> Change:
+    """The uncommitted edits, within `only` if given."""
+    edits = uncommitted_edits(repository, base, never)
     for path in only:
         if path != "." and not any(within(edit.path, [path]) for edit in edits):
             raise BadInput(f"--only {path} matches no edit. Check the path; a new file counts once staged.")

@@ -10,16 +10,13 @@ import filecmp
 import os
 import shutil
 import stat
-import threading
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from climbtui.base.files import remove
-
-# Threads that each make thousands of tiny system calls spend their time passing the interpreter's lock.
-_ONE_SCAN_AT_A_TIME = threading.Lock()
+from climbtui.base.turns import one_at_a_time
 
 
 @dataclass
@@ -59,7 +56,7 @@ class Snapshot:
     def touched(self) -> list[str]:
         """Every known file or folder that may differ, each folder before its contents."""
         root, lstat, found = self._root, os.lstat, []
-        with _ONE_SCAN_AT_A_TIME:
+        with one_at_a_time:
             for path, changed_at in self._times.items():
                 try:
                     if lstat(root + path).st_ctime_ns != changed_at:
@@ -114,7 +111,7 @@ class Snapshot:
         return (self._saved_in if path in self._saved else self._template) + path
 
     def _take(self, top: str) -> None:
-        with _ONE_SCAN_AT_A_TIME:
+        with one_at_a_time:
             waiting = [top]
             while waiting:
                 path = waiting.pop()

@@ -8,6 +8,7 @@ from math import ceil, fsum
 from typing import Any
 
 from climbtui.base.text import counted, one_line
+from climbtui.records.summary import Paid
 from climbtui.report.model import Failed, Forecast, Kept, Report, RunCell
 from climbtui.report.notes import doubts_about, notes_on
 from climbtui.report.stored import with_outcome
@@ -67,9 +68,7 @@ def build_report(
         outcome="not_applied",
         runs=2 * len(judged),
         runs_started=len(paid),
-        usd=fsum(run.usd + run.grading_usd for run in paid),
-        priced_calls=sum(run.priced_calls + bool(run.grading_usd) for run in paid),
-        unknown_cost_calls=sum(run.unknown_cost_calls + run.unknown_grading_calls for run in paid),
+        **Paid.for_all(paid)._asdict(),
         created=manifest.created,
         seconds=(running_for or 0) + sum(e.seconds for e in journal if isinstance(e, entries.Stopped)),
         mean_run_seconds=fsum(timed) / len(timed) if timed else None,

@@ -53,9 +53,18 @@ def difference_line(row: SetRow) -> str:
     if (found := row.difference) is None or not row.baseline.runs:
         return f"{SET_NAMES[row.set]}: not run"
     interval = f"interval {found.low:+.2f} to {found.high:+.2f}"
-    # Held-out pairs stop once a loss is ruled out, which is seldom enough of them to prove a gain.
-    label = "" if row.set == "held_out" and found.label == "NOISE" and found.mean > 0 else f" {found.label}"
-    return f"{SET_NAMES[row.set]}: {score_change(row)}, {found.mean:+.2f} ({interval}){label}"
+    change = f"{score_change(row)}, {found.mean:+.2f} ({interval})"
+    return f"{SET_NAMES[row.set]}: {change} {shown_label(row)}".rstrip()
+
+
+def shown_label(row: SetRow) -> str:
+    """Held-out pairs stop once a loss is ruled out, which is seldom enough of them to prove a gain."""
+    found = row.difference
+    return (
+        ""
+        if not found or (row.set == "held_out" and found.label == "NOISE" and found.mean > 0)
+        else found.label
+    )
 
 
 def verdict_line(report: Headline) -> str:

@@ -13,14 +13,15 @@ from typing import Any
 
 from climbtui.base.commands import Command, split_command
 from climbtui.base.errors import CannotRun, TimedOut
-from climbtui.base.files import remove
+from climbtui.base.files import empty
 from climbtui.base.processes import Processes
 from climbtui.base.secrets import Secrets
+from climbtui.base.text import last_words
+from climbtui.base.turns import one_at_a_time
 from climbtui.repo.git import Git
 from climbtui.repo.pool import Checkout, Pool
 from climbtui.runners.checkouts import Checkouts
 from climbtui.runners.environment import Environment
-from climbtui.runners.program import last_words
 from climbtui.store.manifest import Manifest
 
 
@@ -42,17 +43,23 @@ class Bench:
         self.checkouts = Checkouts(materials.manifest, materials.git, materials.yardstick, area)
         self.environment = Environment(materials.variables, materials.git.root, area)
         self.secrets = Secrets(materials.variables)
+        self._emptied: list[Path] = []  # to remove a folder and make another takes longer
 
     @contextmanager
     def lend(self, pool: Pool, stop: threading.Event) -> Iterator[tuple[Checkout, Path]]:
         """A checkout that is set up, and an empty folder beside it."""
-        scratch = Path(tempfile.mkdtemp(prefix="", dir=self._area))
+        with one_at_a_time:
+            scratch = (
+                self._emptied.pop() if self._emptied else Path(tempfile.mkdtemp(prefix="", dir=self._area))
+            )
         setup = self._settings.setup
         try:
             with pool.lend(stop, partial(self._set_up, setup, scratch, stop) if setup else None) as checkout:
                 yield checkout, scratch
         finally:
-            remove(scratch)
+            with one_at_a_time:
+                empty(scratch)
+                self._emptied.append(scratch)
 
     def _set_up(self, setup: Command, scratch: Path, stop: threading.Event, root: Path) -> None:
         argv = self.environment.mapped(split_command(setup), root)

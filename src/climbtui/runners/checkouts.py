@@ -18,6 +18,15 @@ from climbtui.repo.template import build_template, folder_entries
 from climbtui.store.manifest import Manifest
 
 
+def workflow_files(manifest: Manifest, checkout: Path) -> list[str]:
+    """The workflow file, its prompts and its settings. Raises BadInput if it does not load."""
+    if manifest.settings.run:
+        return [manifest.workflow]
+    from climbtui.workflow.load import load_workflow
+
+    return list(load_workflow(checkout / manifest.workflow, checkout).texts)
+
+
 class Checkouts:
     def __init__(self, manifest: Manifest, git: Git, yardstick: Path, area: Path) -> None:
         self._manifest, self._git, self._yardstick, self._area = manifest, git, yardstick, area
@@ -96,10 +105,7 @@ class Checkouts:
             names = named_files(split_command(settings.run))
             wanted |= {posixpath.normpath(posixpath.join(manifest.folder, name)) for name in names}
         elif "load" not in manifest.callbacks:
-            from climbtui.workflow.load import load_workflow
-
-            whole = self.pool(version).template()
-            wanted |= load_workflow(whole / manifest.workflow, whole).texts.keys()
+            wanted.update(workflow_files(manifest, self.pool(version).template()))
         carry = matcher(settings.carry, manifest.folder)
         paths = [path for path in entries if path in wanted or carry(path)]
         paths += [file.path for file in manifest.files]

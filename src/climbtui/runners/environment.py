@@ -16,7 +16,7 @@ from climbtui.base.processes import MARK
 from climbtui.repo.git import REPOSITORY_VARIABLES
 
 PACKAGE = Path(__file__).resolve().parents[1]
-_PATH_LISTS = ("PATH", "PYTHONPATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT", "CONDA_PREFIX", "NODE_PATH")
+PATH_LISTS = ("PATH", "PYTHONPATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT", "CONDA_PREFIX", "NODE_PATH")
 _DROPPED = {*REPOSITORY_VARIABLES, "OLDPWD", "CLIMB_EVENTS", "CLIMB_TRANSCRIPT"}
 
 
@@ -63,7 +63,7 @@ class Environment:
 
     def of(self, checkout: Path, scratch: Path) -> dict[str, str]:
         variables = self._variables.copy()
-        for name in _PATH_LISTS:
+        for name in PATH_LISTS:
             if value := variables.get(name):
                 variables[name] = os.pathsep.join(self.mapped(value.split(os.pathsep), checkout))
         variables["PATH"] = os.pathsep.join([variables.get("PATH", os.defpath), f"{self._tools}/bin"])

@@ -40,7 +40,7 @@ class Grader:
         self, task: Task, ending: Ending, files: RunFiles, context: RunContext, scribe: Scribe
     ) -> tuple[Ending, float]:
         env = context.processes.env
-        if self.may_write(task):
+        if self.enters_checkout(task):
             env = env | _grader_files(task, scribe, context.scratch)
         with Processes(env, self._settings.timeout, context.processes.stop) as processes:
             context = replace(context, processes=processes)
@@ -51,7 +51,7 @@ class Grader:
                 raise CannotRun("the disk that holds the checkouts is full. Free some space")
             return ending, self._score(task, ending, files, context, scribe)
 
-    def may_write(self, task: Task) -> bool:
+    def enters_checkout(self, task: Task) -> bool:
         """Whether grading this task lets a command loose in the run's checkout."""
         by_rubric = isinstance(self._settings.score, Rubric) and "score" not in self._manifest.callbacks
         return "verify" in task.fields or (self._scorer is not None and not by_rubric)

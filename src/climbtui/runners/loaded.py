@@ -13,10 +13,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from climbtui.base.errors import BadInput
+from climbtui.base.errors import COULD_NOT_RUN, BadInput
 from climbtui.records.recorder import Recorder
-
-_COULD_NOT_RUN = 69
 
 
 def pack(load: Callable[..., Any], root: Path) -> bytes:
@@ -57,13 +55,13 @@ def main(packed: Path, checkout: Path, file: Path) -> None:
             os.execvp(argv[0], argv)
     except Exception as error:
         print(f"`load` failed: {type(error).__name__}: {error}", file=sys.stderr)
-        sys.exit(_COULD_NOT_RUN)
+        sys.exit(COULD_NOT_RUN)
     output = job(Path.cwd(), Recorder())
     try:
         _check_imports(Path(root))
     except ImportError as error:
         print(error, file=sys.stderr)
-        sys.exit(_COULD_NOT_RUN)
+        sys.exit(COULD_NOT_RUN)
     if output is False:
         sys.exit(1)
     if output is not None and output is not True:

@@ -16,6 +16,7 @@ from climbtui.base.commands import split_command
 from climbtui.base.errors import BadInput, CannotRun, TimedOut
 from climbtui.base.processes import Processes
 from climbtui.base.text import clip
+from climbtui.base.turns import one_at_a_time
 from climbtui.records.events import FORMAT
 from climbtui.records.run_id import Version
 from climbtui.repo.area import temporary_area
@@ -65,16 +66,19 @@ class LocalRunner:
         pool = self._bench.checkouts.pool(order.run.version, task.fields.get("start"))
         with self._as_cannot_run(scribe), self._bench.lend(pool, order.stop) as (checkout, scratch):
             scribe.checkout = checkout.root
-            source = hashlib.sha256((checkout.root / self._manifest.workflow).read_bytes()).hexdigest()
+            with one_at_a_time:
+                source = hashlib.sha256((checkout.root / self._manifest.workflow).read_bytes()).hexdigest()
+                context = self._context(order, checkout, scratch, scribe)
             start = {"source": {"path": self._manifest.workflow, "sha256": source}, "format": FORMAT}
             scribe({"kind": "run:start", **start, "task": task.text, "attempt": order.run.attempt})
-            context = self._context(order, checkout, scratch, scribe)
-            ending, files = (
-                _recorded(order, checkout, scribe) if order.earlier else self._work(context, checkout)
-            )
+            reads_files = self._grader.enters_checkout(task)
+            if order.earlier:
+                ending, files = _recorded(order, checkout if reads_files else None, scribe)
+            else:
+                ending, files = self._work(context, checkout, reads_files)
             score = None
             if ending.status not in ("paused", "aborted"):
-                if self._grader.may_write(task):
+                if reads_files:
                     checkout.touched = None
                 ending, score = self._grader.grade(task, ending, files, context, scribe)
             scribe(
@@ -117,7 +121,7 @@ class LocalRunner:
             mapped=lambda word: self._bench.environment.mapped([word], checkout.root)[0],
         )
 
-    def _work(self, context: RunContext, checkout: Checkout) -> tuple[Ending, RunFiles]:
+    def _work(self, context: RunContext, checkout: Checkout, files_graded: bool) -> tuple[Ending, RunFiles]:
         began = time.monotonic()
         with context.processes as processes:
             try:
@@ -129,7 +133,9 @@ class LocalRunner:
         files = run_files(checkout, context.scratch)
         # What is stored must be all that grading needs, or the run is made again.
         whole = len(ending.output) <= TEXT_LIMIT and self._bench.secrets.hide(ending.output) == ending.output
-        stored = msgspec.structs.replace(files.shortened(), complete=files.complete and whole)
+        stored = files.shortened()
+        complete = whole and stored.paths == files.paths and (files.complete or not files_graded)
+        stored = msgspec.structs.replace(stored, complete=complete)
         context.emit({"kind": "run:files", **msgspec.structs.asdict(stored)})
         stderr = clip(self._bench.secrets.hide(processes.last_output.stderr), 20_000)
         context.emit(
@@ -152,11 +158,11 @@ class LocalRunner:
         return run_workflow(file, context)
 
 
-def _recorded(order: Order, checkout: Checkout, scribe: Scribe) -> tuple[Ending, RunFiles]:
-    """The work of an earlier try, from its record."""
+def _recorded(order: Order, checkout: Checkout | None, scribe: Scribe) -> tuple[Ending, RunFiles]:
+    """The work of an earlier try, from its record. Its files are put back in `checkout`, if there is one."""
     last = {event["kind"]: event for event in order.earlier}
     files, output = msgspec.convert(last["run:files"], RunFiles), last["run:output"]
-    if not replay(files, checkout):
+    if checkout and not replay(files, checkout):
         scribe({"kind": "run:files", "complete": False})
         raise CannotRun("its files could not be restored for grading", passing=True)
     return Ending(output["status"], output["output"], output["summary"], output["cause"]), files

@@ -17,10 +17,9 @@ from climbtui.base.commands import named_files, split_command
 from climbtui.base.errors import CannotRun, TimedOut
 from climbtui.base.files import lay_over
 from climbtui.base.globs import within
-from climbtui.base.text import clip, one_line
+from climbtui.base.text import clip, last_words, one_line
 from climbtui.config.task import Task
 from climbtui.config.values import same_value
-from climbtui.runners.program import last_words
 from climbtui.workflow.context import RunContext
 
 MATCH_SECONDS = 5.0  # of processor time, so that a busy machine fails no run

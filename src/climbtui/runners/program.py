@@ -5,16 +5,17 @@ from __future__ import annotations
 import signal
 from collections.abc import Sequence
 from pathlib import Path
+from typing import get_args
 
-from climbtui.base.errors import CannotRun
+from climbtui.base.errors import COULD_NOT_RUN, PAUSED, CannotRun
 from climbtui.base.files import MEGABYTE
-from climbtui.base.text import one_line
-from climbtui.records.events import RESERVED, Event
+from climbtui.base.text import last_words
+from climbtui.records.events import RESERVED, Event, Status
 from climbtui.records.lines import decode_line
 from climbtui.workflow.context import Ending, RunContext
 
-PAUSED, UNAVAILABLE = 75, 69
 EVENTS_LIMIT = 50 * MEGABYTE
+_NOT_PASSED: dict[str | None, Status] = {status: status for status in get_args(Status) if status != "pass"}
 
 
 def run_program(argv: Sequence[str], context: RunContext) -> Ending:
@@ -28,22 +29,19 @@ def run_program(argv: Sequence[str], context: RunContext) -> Ending:
     if events.broken:
         raise CannotRun(f"CLIMB_EVENTS {events.broken}. It may have been a cost or a check")
     said = last_words(done.stderr)
-    if done.status == UNAVAILABLE:
-        raise CannotRun(f"the program could not run (exit {UNAVAILABLE}){said}", passing=True)
+    if done.status == COULD_NOT_RUN:
+        raise CannotRun(f"the program could not run (exit {COULD_NOT_RUN}){said}", passing=True)
     if done.status == PAUSED:
         return Ending("paused", done.stdout, f"the program paused (exit {PAUSED}){said}")
     if done.status < 0:
         return Ending("fail", done.stdout, f"killed: {signal.strsignal(-done.status)}{said}", "signal")
-    if events.own_status in ("fail", "exhausted", "paused", "aborted"):
-        return Ending(events.own_status, done.stdout, f"its own record ends `{events.own_status}`")  # type: ignore[arg-type]
+    if events.own_status in _NOT_PASSED:
+        return Ending(
+            _NOT_PASSED[events.own_status], done.stdout, f"its own record ends `{events.own_status}`"
+        )
     if done.status:
         return Ending("fail", done.stdout, f"exit {done.status}{said}", None if events.missed else "crash")
     return Ending("pass", done.stdout)
-
-
-def last_words(stderr: str) -> str:
-    """The last line that a failed command wrote, ready to follow a message."""
-    return f": {one_line(stderr.strip().rpartition(chr(10))[2], 300)}" if stderr.strip() else ""
 
 
 class _Events:

@@ -9,9 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from climbtui.base.errors import CannotRun, TimedOut
-from climbtui.base.text import one_line
+from climbtui.base.text import last_words, one_line
 from climbtui.config.models import ModelRef, as_model
-from climbtui.runners.program import last_words
 from climbtui.workflow.context import RunContext
 
 Graded = dict[str, Any]  # facts, task, output, folder, files and tool_calls

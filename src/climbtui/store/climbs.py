@@ -30,6 +30,11 @@ _CLIMB_NAME = re.compile(r"\d{8}T\d{12}-[0-9a-f]{8}")
 _RECORD_NAME = re.compile(r"(\d+)-(\d+)-(baseline|candidate)-(\d+)\.jsonl")
 
 
+def new_name() -> str:
+    """For a folder: it sorts by time, and ends in the id."""
+    return f"{datetime.now(UTC):%Y%m%dT%H%M%S%f}-{os.urandom(4).hex()}"
+
+
 def record_name(run: RunId, try_number: int) -> str:
     return f"{run.task}-{run.attempt}-{run.version}-{try_number}.jsonl"
 
@@ -123,6 +128,7 @@ class Store:
     def __init__(self, config_folder: Path) -> None:
         self.folder = config_folder.resolve() / FOLDER
         self.landing = self.folder / "landing"  # there only while a commit is being made
+        self.sweeps = self.folder / "stability"
         self._climbs = self.folder / "climbs"
 
     @classmethod
@@ -144,8 +150,7 @@ class Store:
     def drafting(self) -> Iterator[StoredClimb]:
         """A new climb's folder. It is listed only once `publish` finds it whole."""
         self.prepare()
-        stamp = datetime.now(UTC).strftime("%Y%m%dT%H%M%S%f")
-        draft = StoredClimb(self._climbs / f"draft.{stamp}-{os.urandom(4).hex()}")
+        draft = StoredClimb(self._climbs / f"draft.{new_name()}")
         draft.runs_folder.mkdir(parents=True)
         try:
             with draft.held():

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
 
 from climbtui.base.files import remove, write_whole
-from climbtui.store.climbs import Store, StoredClimb
+from climbtui.store.climbs import Store, StoredClimb, new_name
 
 Step = Literal[
     "empty",
@@ -126,7 +124,7 @@ def loops_in(store: Store) -> list[StoredLoop]:
 def new_loop(store: Store) -> Iterator[tuple[StoredLoop, StoredLoop]]:
     """A draft to fill, and the loop that it becomes once it is whole."""
     store.prepare()
-    name = f"{datetime.now(UTC):%Y%m%dT%H%M%S%f}-{os.urandom(4).hex()}"
+    name = new_name()
     draft, loop = StoredLoop(_home(store) / f"draft.{name}"), StoredLoop(_home(store) / name)
     draft.runs_folder.mkdir(parents=True)
     draft.yardstick_folder.mkdir()

@@ -10,10 +10,10 @@ from climbtui.base.text import suggestion
 from climbtui.config import workflow as keys
 from climbtui.config.convert import convert
 from climbtui.config.document import entries, parse_document, plain
+from climbtui.config.values import parse_settings
 from climbtui.workflow.early import prepared
 from climbtui.workflow.place import Place
 from climbtui.workflow.scope import Scope
-from climbtui.workflow.settings_file import read_settings
 from climbtui.workflow.source import beside, wrong
 from climbtui.workflow.steps.action import Action
 from climbtui.workflow.steps.approval import Approval
@@ -41,7 +41,8 @@ class Builder:
             raise wrong(name, f"the workflow nests itself: {cycle}. Use a `loop` to repeat steps.")
         node = parse_document(str(text), text.file)
         own = _settings_name(node)
-        settings = scope.settings if own is None else read_settings(scope.files.read(own))
+        written = None if own is None else scope.files.read(own)
+        settings = scope.settings if written is None else parse_settings(str(written), written.file)
         file = convert(prepared(node, settings), keys.WorkflowFile)
         model = scope.default_model if file.model is None else file.model
         scope = replace(scope, settings=settings, default_model=model, opened=(*scope.opened, text.file))

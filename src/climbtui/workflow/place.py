@@ -9,18 +9,15 @@ from typing import Any
 
 import msgspec
 
-from climbtui.base.errors import CannotRun
+from climbtui.base.errors import COULD_NOT_RUN, PAUSED, CannotRun
 from climbtui.base.processes import Finished
-from climbtui.base.text import one_line
+from climbtui.base.text import last_words, one_line
 from climbtui.records.events import Terms
 from climbtui.records.labels import command_line
 from climbtui.workflow.command import CommandTemplate
 from climbtui.workflow.source import where
 from climbtui.workflow.state import Paused, Run, StepPath
 from climbtui.workflow.templates import Template, settings_in
-
-COULD_NOT_RUN = 69
-PAUSE = 75
 
 
 @dataclass(frozen=True)
@@ -95,7 +92,7 @@ class Place:
             raise CannotRun(f"{where(command.arguments[0].source)}{error}") from None
         if done.status == COULD_NOT_RUN:
             raise CannotRun(f"step `{self.path[-1]}` could not run: {ended(command, done)}", passing=True)
-        if done.status == PAUSE:
+        if done.status == PAUSED:
             raise Paused(ended(command, done))
         return done
 
@@ -103,5 +100,5 @@ class Place:
 def ended(command: CommandTemplate, done: Finished) -> str:
     """One line on how a command ended, with the last thing that it complained of."""
     how = f"exited {done.status}" if done.status >= 0 else f"was ended by signal {-done.status}"
-    last = one_line(done.stderr.strip().rpartition("\n")[2], 200) if done.status else ""
-    return f"`{one_line(command_line(command.written), 80)}` {how}{f': {last}' if last else ''}"
+    said = last_words(done.stderr) if done.status else ""
+    return f"`{one_line(command_line(command.written), 80)}` {how}{said}"

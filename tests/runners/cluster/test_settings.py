@@ -53,16 +53,15 @@ def test_files_are_read_beside_the_config(tmp_path):
     (tmp_path / ".env").write_text("ONLY_IN_FILE=1\n")
     given = settings(Cluster(TLS, ["ONLY_IN_FILE"], Tls("cert.pem", "cert.pem", "key.pem")), env_file=".env")
     check_cluster(given, None, [], tmp_path)
-    check_cluster(given, None, [])
     (tmp_path / ".env").write_text("")
     with pytest.raises(BadInput, match="ONLY_IN_FILE"):
         check_cluster(given, None, [], tmp_path)
 
 
-def test_a_missing_extra_says_how_to_install_it(monkeypatch):
+def test_a_missing_extra_says_how_to_install_it(monkeypatch, tmp_path):
     monkeypatch.setattr(module, "find_spec", lambda name: None)
-    with pytest.raises(BadInput, match=r"pip install 'climbtui\[cluster\]'"):
-        check_cluster(settings(), "local", [])
+    with pytest.raises(BadInput, match="pip install distributed"):
+        check_cluster(settings(), "local", [], tmp_path)
 
 
 def test_a_value_among_the_names_is_refused_unseen(project):

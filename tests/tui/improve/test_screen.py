@@ -52,7 +52,7 @@ async def test_a_spent_budget_is_raised_from_the_screen(project, outside):
     async with improving(project) as person:
         await person.sees("BUDGET SPENT", "5 of 5 runs")
         await person.press("m")
-        await person.sees("how many runs in all?")
+        await person.sees("New budget, in runs")
         await person.press("enter")
         await person.sees("DONE", "8 of 10 runs")
         assert fates(person.loop.report) == {"1.1": "committed"}

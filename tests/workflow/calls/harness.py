@@ -12,7 +12,8 @@ from typing import NamedTuple
 from climbtui.base.processes import Processes
 from climbtui.config.models import Model
 from climbtui.records.summary import RunSummary
-from climbtui.workflow.calls.models import Message, ask_model
+from climbtui.workflow.calls.call import Message
+from climbtui.workflow.calls.models import ask_model
 from climbtui.workflow.context import RunContext
 
 

@@ -56,7 +56,7 @@ def test_passing_troubles_change_neither_verdict_nor_rounds(project, server):
     ],
 )
 def test_a_lasting_trouble_leaves_the_climb_to_be_resumed(trouble, cause, project, server, monkeypatch):
-    monkeypatch.setattr("climbtui.engine.measure._RETRY_DELAYS", (0,))
+    monkeypatch.setattr("climbtui.engine.measure.RETRY_DELAYS", (0,))
     server.script = [trouble]
     report = versions(project, server, call_seconds=1, jobs=1).climb(dry_run=True)
     assert (report.verdict, report.runs) == ("unfinished", 0)

@@ -1,7 +1,7 @@
 import pytest
 from msgspec import Struct
 
-from climbtui.workflow.calls.models import Message
+from climbtui.workflow.calls.call import Message
 from climbtui.workflow.calls.replies import Unreadable, ask_json, read_json
 from tests.workflow.calls.harness import Say
 

@@ -9,7 +9,8 @@ import pytest
 
 from climbtui.base.errors import Cancelled, CannotRun, TimedOut
 from climbtui.config.models import Model, Price
-from climbtui.workflow.calls.models import Message, ask_model
+from climbtui.workflow.calls.call import Message
+from climbtui.workflow.calls.models import ask_model
 from tests.workflow.calls.harness import HANG, Raw, Say, Status
 
 both_apis = pytest.mark.parametrize("api", ["openai", "anthropic"])

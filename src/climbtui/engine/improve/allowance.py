@@ -22,17 +22,11 @@ from climbtui.store.journal import Started
 _TICK = 0.1
 
 
-class _Purse(Purse):
-    def add_call(self, call: RunSummary) -> None:
-        """The proposer's dollars count, but it is no run, and says nothing of what the next run costs."""
-        self._usd += call.usd
-
-
 class Allowance:
     def __init__(self, terms: Started, controls: Controls) -> None:
         self.refusal: str | None = None  # set once the budget has turned a run away
         self._jobs, self._controls = terms.jobs, controls
-        self._purse, self._spent = _Purse(terms), Spent()
+        self._purse, self._spent = Purse(terms), Spent()
         self._changed = threading.Condition()
         self._queue: deque[RunSummary] = deque()
         self._under_way: list[RunSummary] = []
@@ -121,7 +115,7 @@ class Allowance:
         self._count_cost(run, times)
 
     def _count_cost(self, run: RunSummary, times: int) -> None:
-        spent = self._spent
-        spent.usd += times * (run.usd + run.grading_usd)
-        spent.priced_calls += times * (run.priced_calls + bool(run.grading_usd))
-        spent.unknown_cost_calls += times * (run.unknown_cost_calls + run.unknown_grading_calls)
+        spent, paid = self._spent, run.paid
+        spent.usd += times * paid.usd
+        spent.priced_calls += times * paid.priced_calls
+        spent.unknown_cost_calls += times * paid.unknown_cost_calls

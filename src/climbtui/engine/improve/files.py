@@ -11,7 +11,7 @@ from climbtui.base.errors import BadInput
 from climbtui.base.files import read_text
 from climbtui.base.globs import matcher, within
 from climbtui.repo.git import Entry, Git
-from climbtui.runners.checkouts import Checkouts
+from climbtui.runners.checkouts import Checkouts, workflow_files
 from climbtui.store.manifest import Manifest
 from climbtui.verdict.auto import settings_path
 
@@ -44,15 +44,6 @@ def texts_to_show(root: Path, files: list[str], own: Collection[str] = ()) -> di
         raise BadInput("A model can rewrite up to 200 kB of files. Name the ones to edit in `improve.files`.")
     background = [path for path in own if (root / path).stat().st_size <= _SHOWN_LIMIT // 10]
     return {path: read_text(root / path, _SHOWN_LIMIT) for path in dict.fromkeys(background + files)}
-
-
-def workflow_files(manifest: Manifest, checkout: Path) -> list[str]:
-    """The workflow file, its prompts and its settings. Raises BadInput if it does not load."""
-    if manifest.settings.run:
-        return [manifest.workflow]
-    from climbtui.workflow.load import load_workflow
-
-    return list(load_workflow(checkout / manifest.workflow, checkout).texts)
 
 
 def committed_workflow_files(manifest: Manifest, git: Git) -> list[str]:

@@ -19,6 +19,7 @@ from climbtui.engine.watch import Controls
 from climbtui.engine.yardstick import changed_since
 from climbtui.repo.repository import Repository
 from climbtui.report.improve import LoopReport, read_loop_report
+from climbtui.runners.cluster.settings import check_cluster
 from climbtui.store.climbs import Store
 from climbtui.store.improve import Answer, StoredLoop
 from climbtui.store.journal import Stopped
@@ -47,6 +48,7 @@ def resume_loop(
     recover(Store(loop.config_folder))
     with loop.held():
         terms = overridden(stored_terms(loop), overrides)
+        check_cluster(loop.manifest().settings, terms.cluster, [], loop.config_folder)
         changed = changed_since(loop, loop.manifest(), Repository.around(loop.config_folder).root)
         # Only once the limit has stopped the loop and been reported, never on the way back from a question.
         stopped_by_budget = loop.read("report.json", LoopReport).ending == "budget"

@@ -17,7 +17,7 @@ from climbtui.base.errors import BadInput, TimedOut
 from climbtui.base.processes import Processes
 from climbtui.base.text import clip, one_line
 from climbtui.engine.improve.brief import Brief, brief_text, make_brief
-from climbtui.engine.improve.files import files_to_edit, workflow_files
+from climbtui.engine.improve.files import files_to_edit
 from climbtui.engine.improve.rewriting import rewrite_files
 from climbtui.engine.improve.screening import check_syntax
 from climbtui.engine.improve.sitting import Sitting
@@ -28,6 +28,7 @@ from climbtui.records.summary import RunSummary
 from climbtui.repo.area import temporary_area
 from climbtui.repo.run_files import RunFiles, run_files
 from climbtui.runners.bench import Bench
+from climbtui.runners.checkouts import workflow_files
 from climbtui.runners.contract import Order
 from climbtui.runners.program import run_program
 from climbtui.runners.scribe import Scribe

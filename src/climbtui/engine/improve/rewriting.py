@@ -9,7 +9,7 @@ from msgspec import defstruct
 from climbtui.config.models import ModelRef
 from climbtui.engine.improve.brief import Brief, brief_text
 from climbtui.engine.improve.files import texts_to_show
-from climbtui.workflow.calls.models import Message
+from climbtui.workflow.calls.call import Message
 from climbtui.workflow.calls.replies import Unreadable, ask_json
 from climbtui.workflow.context import RunContext
 

@@ -14,7 +14,7 @@ from climbtui.engine.improve.failures import failed_run
 from climbtui.engine.improve.sharing import LoopRunner
 from climbtui.engine.improve.sitting import Sitting
 from climbtui.engine.improve.watch import Halt
-from climbtui.engine.recording import record_try
+from climbtui.engine.recording import RETRY_DELAYS, record_try
 from climbtui.records.lines import read_record
 from climbtui.records.run_id import RunId
 from climbtui.records.summary import RunSummary
@@ -26,7 +26,6 @@ from climbtui.store.state import Try
 _BATCH = 16  # runs; a larger tuning set is sampled
 _BATCHES = 3  # at most, while too few runs have fallen short
 _ENOUGH = 2  # failures
-_RETRY_DELAYS = (0.5, 2.0)  # seconds
 
 
 def survey(sitting: Sitting, round: Round) -> None:
@@ -59,7 +58,7 @@ def _run_once(
     sitting: Sitting, round: Round, runner: Runner, run: RunId, stop: threading.Event
 ) -> tuple[Path, RunSummary]:
     """The run's record, which an earlier sitting may have made."""
-    delays = iter(_RETRY_DELAYS)
+    delays = iter(RETRY_DELAYS)
     for number in count(1):
         path = sitting.loop.runs_folder / f"survey-{round.number}-{record_name(run, number)}"
         if path.exists():

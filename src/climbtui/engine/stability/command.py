@@ -13,11 +13,11 @@ from pathlib import Path
 from climbtui.base.errors import BadInput, Cancelled, CannotRun, TimedOut
 from climbtui.base.processes import Processes
 from climbtui.base.secrets import Secrets
+from climbtui.base.text import last_words
 from climbtui.engine.stability.chain import Chain
 from climbtui.engine.stability.inputs import printed_findings
 from climbtui.engine.stability.sample import Interrupted, OnProgress, Sample, Unfinished
 from climbtui.report.stability import Progress
-from climbtui.runners.program import last_words
 from climbtui.store.learnings import StoredRun
 from climbtui.verdict.stability import total_of
 

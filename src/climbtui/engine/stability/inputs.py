@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import re
-from collections import Counter
 from difflib import get_close_matches
 from typing import Annotated, Any, TypeVar
 
@@ -14,6 +13,7 @@ from msgspec import Meta, Struct
 from climbtui.base.errors import BadInput
 from climbtui.base.files import MEGABYTE
 from climbtui.base.text import counted, one_line
+from climbtui.config.values import unique_keys
 from climbtui.verdict.stability import FEWEST_RUNS, LARGEST, Baseline, Number, total_of
 
 T = TypeVar("T")
@@ -46,7 +46,7 @@ def decode(data: bytes, name: str) -> Any:
     if not data.strip():
         raise BadInput(f"{name} is empty. Give it JSON.")
     try:
-        return json.loads(data, object_pairs_hook=_without_repeats)
+        return json.loads(data, object_pairs_hook=unique_keys)
     except UnicodeDecodeError:
         raise BadInput(f"{name} is not UTF-8. Save it as UTF-8.") from None
     except json.JSONDecodeError as error:
@@ -117,10 +117,3 @@ def _converted(value: object, schema: type[T], where: str) -> T:
         return msgspec.convert(value, schema, strict=False)
     except msgspec.ValidationError as error:
         raise BadInput(f"{where}: {error}. Correct it.") from None
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    if len(found := dict(pairs)) < len(pairs):
-        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-        raise ValueError(f"`{one_line(key)}` appears twice in one object")
-    return found

@@ -89,7 +89,9 @@ def _collect(
         from climbtui.engine.stability.sweeps import Sweeps, sample_workflow
 
         config = request.config.absolute() if request.config else find_config(Path.cwd())
-        overrides = Overrides(jobs=request.jobs, max_runs=request.max_runs, max_usd=request.max_usd)
+        overrides = Overrides(
+            jobs=request.jobs, max_runs=request.max_runs, max_usd=request.max_usd, cluster="none"
+        )
         sweeps = Sweeps(config, runs, overrides, request.hash_files, request.pin_commit, learnings)
         return sample_workflow(sweeps, controls, on_progress)
 

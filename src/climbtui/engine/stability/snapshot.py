@@ -15,7 +15,9 @@ from climbtui.config.load import Config
 from climbtui.engine.begin import Checked
 from climbtui.engine.stability.chain import Chain, chain_of_files
 from climbtui.engine.yardstick import gather_yardstick
+from climbtui.repo.change import uncommitted_edits
 from climbtui.repo.repository import Repository
+from climbtui.runners.checkouts import workflow_files
 from climbtui.store.manifest import Manifest
 
 EVALUATION = "the evaluation hash"
@@ -35,14 +37,10 @@ def take_snapshot(
     repository, settings = checked.repository, config.settings
     git, head, workflow = repository.git, checked.manifest.base, checked.manifest.workflow
     hidden = set(checked.manifest.yardstick.hidden)
-    files = [*(repository.root / name for name in _workflow_files(config, workflow, repository.root)), *extra]
+    files = [*(repository.root / name for name in workflow_files(checked.manifest, repository.root)), *extra]
     chain = chain_of_files(files, config.folder, pinned=pinned)
 
-    with git.scratch_index(repository.git_folder / "index") as scratch:
-        if scratch.names("ls-files", "--unmerged", "-z"):
-            raise BadInput("Some files have unresolved conflicts. Resolve them, and `git add` them.")
-        scratch("add", "--update")
-        edits = {edit.path: edit.new for edit in scratch.differences(head) if not within(edit.path, hidden)}
+    edits = {edit.path: edit.new for edit in uncommitted_edits(repository, head, hidden)}
     edits.pop(repository.path_of(learnings.resolve()), None)  # our own doing, if git tracks it
     tree = git.write_tree(head, edits)
     _check_held(repository, tree, files, hidden)
@@ -63,14 +61,6 @@ def take_snapshot(
         parts["the uncommitted edits"] = tree
     clues = {name: digest for name, digest in yardstick.files.items() if not name.startswith("/")}
     return Snapshot(manifest, replace(chain.with_parts(parts), clues=clues), sorted(edits))
-
-
-def _workflow_files(config: Config, workflow: str, root: Path) -> list[str]:
-    if config.settings.run:
-        return [workflow]
-    from climbtui.workflow.load import load_workflow
-
-    return list(load_workflow(root / workflow, root).texts)
 
 
 def _check_held(repository: Repository, tree: str, files: list[Path], hidden: set[str]) -> None:

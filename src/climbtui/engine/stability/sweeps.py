@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import os
 import time
 from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
 from statistics import fmean
@@ -24,12 +22,13 @@ from climbtui.engine.stability.snapshot import take_snapshot
 from climbtui.engine.watch import Controls, Observer
 from climbtui.engine.yardstick import copy_yardstick
 from climbtui.records.run_id import RunId
+from climbtui.records.summary import Paid
 from climbtui.repo.area import sweep_areas
 from climbtui.report.stability import Progress, Spent, Suite, TaskScores
 from climbtui.runners.bench import Materials
 from climbtui.runners.environment import user_environment
 from climbtui.runners.local import local_runner
-from climbtui.store.climbs import Store, StoredClimb
+from climbtui.store.climbs import Store, StoredClimb, new_name
 from climbtui.store.journal import Started, Stopped
 from climbtui.store.learnings import StoredRun
 from climbtui.store.state import ClimbState
@@ -57,8 +56,8 @@ def sample_workflow(sweeps: Sweeps, controls: Controls, on_progress: OnProgress)
     manifest, settings, notes = snapshot.manifest, config.settings, list(snapshot.manifest.notes)
     variables = user_environment(folder, settings.env_file)
 
-    name = f"{datetime.now(UTC):%Y%m%dT%H%M%S}-{os.urandom(4).hex()}"
-    stored = StoredClimb(Store(folder).prepare() / "stability" / name)
+    (store := Store(folder)).prepare()
+    stored = StoredClimb(store.sweeps / new_name())
     stored.runs_folder.mkdir(parents=True)
     copy_yardstick(manifest.yardstick, repository.root, stored.yardstick_folder)
     stored.write("climb.json", manifest)
@@ -72,7 +71,8 @@ def sample_workflow(sweeps: Sweeps, controls: Controls, on_progress: OnProgress)
 
     on_tick()
     sweep_areas()
-    with local_runner(Materials(manifest, repository.git, stored.yardstick_folder, variables)) as runner:
+    materials = Materials(manifest, repository.git, stored.yardstick_folder, variables)
+    with stored.held(), local_runner(materials) as runner:
         measurement = Measurement(state, runner, Questions(stored, settings.answers, Observer()), controls)
         stopped = measurement.run(on_tick)
     if not state.over:
@@ -142,14 +142,8 @@ class _SweepState(ClimbState):
         return Suite(self.manifest.workflow, tasks, uncommitted, self._spent(), str(self.climb.runs_folder))
 
     def _spent(self) -> Spent:
-        runs = [attempt.summary for attempt in self.tries]
-        return Spent(
-            runs=len(runs),
-            seconds=time.monotonic() - self._began,
-            usd=sum(run.usd + run.grading_usd for run in runs),
-            priced_calls=sum(run.priced_calls + (run.grading_usd > 0) for run in runs),
-            unknown_cost_calls=sum(run.unknown_cost_calls + run.unknown_grading_calls for run in runs),
-        )
+        paid = Paid.for_all(attempt.summary for attempt in self.tries)
+        return Spent(len(self.tries), time.monotonic() - self._began, *paid)
 
 
 def _check_budget(terms: Started, sweeps: int, tasks: int) -> None:

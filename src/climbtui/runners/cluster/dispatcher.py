@@ -80,7 +80,7 @@ class Dispatcher:
         for slot in sorted(self._slots.values(), key=self._free.__contains__):  # ready ones go last
             spare = len(self._slots) > len(self._busy) + len(self._waiting)
             if slot.task.status == "error" and not slot.link:
-                self.refuse(CannotRun("a worker cannot load climbtui. Install 'climbtui[cluster]' on each"))
+                self.refuse(CannotRun("a worker cannot load climbtui. Install it on each"))
             if slot.task.done() or (spare and not slot.job and slot.used < long_ago):
                 self._give_back(slot)
         self._match()

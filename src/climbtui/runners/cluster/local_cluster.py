@@ -15,8 +15,8 @@ from pathlib import Path
 from distributed import LocalCluster, Security
 
 from climbtui.base.errors import ClimbError
+from climbtui.base.text import last_words
 from climbtui.repo.area import temporary_area
-from climbtui.runners.program import last_words
 
 # What a worker on another machine would have of its own. All else must be named, as for any cluster.
 _MACHINE = {

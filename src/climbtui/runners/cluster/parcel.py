@@ -20,7 +20,7 @@ from climbtui.config.settings import Rubric
 from climbtui.repo.git import Git
 from climbtui.runners.bench import Materials
 from climbtui.runners.cluster.bundles import Bundle, make_bundles, unbundle
-from climbtui.runners.environment import _PATH_LISTS, path_inside
+from climbtui.runners.environment import PATH_LISTS, path_inside
 from climbtui.runners.interpreters import check_interpreters
 from climbtui.store.manifest import Manifest
 
@@ -86,6 +86,6 @@ def _with_commands(manifest: Manifest, moved: Callable[[str], str]) -> Manifest:
 
 def _with_paths(variables: Mapping[str, str], moved: Callable[[str], str]) -> dict[str, str]:
     return {
-        name: os.pathsep.join(map(moved, value.split(os.pathsep))) if name in _PATH_LISTS else value
+        name: os.pathsep.join(map(moved, value.split(os.pathsep))) if name in PATH_LISTS else value
         for name, value in variables.items()
     }

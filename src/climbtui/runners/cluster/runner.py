@@ -17,7 +17,7 @@ from climbtui.runners.bench import Materials
 from climbtui.runners.cluster.address import safe_address
 from climbtui.runners.cluster.messages import Answer, Asked, Emitted, Ended, Job, Stop
 from climbtui.runners.cluster.parcel import pack
-from climbtui.runners.cluster.settings import LOCAL, check_cluster, chosen_cluster, named_variables, security
+from climbtui.runners.cluster.settings import LOCAL, chosen_cluster, named_variables, security
 from climbtui.runners.contract import Order, Runner
 from climbtui.runners.local import local_runner
 from climbtui.store.journal import Started
@@ -36,7 +36,6 @@ def cluster_runner(materials: Materials, terms: Started) -> Iterator[Runner]:
         with local_runner(materials) as runner:
             yield runner
         return
-    check_cluster(manifest.settings, terms.cluster, manifest.callbacks, folder)
     parcel = pack(materials)
 
     from distributed import Security

@@ -3,7 +3,6 @@
 # mypy: allow-untyped-calls
 from __future__ import annotations
 
-import os
 import shutil
 from collections.abc import Mapping
 from importlib.util import find_spec
@@ -31,15 +30,15 @@ def chosen_cluster(settings: Settings, address: str | None) -> Cluster | None:
     return cluster if cluster.address and cluster.address != NONE else None
 
 
-def check_cluster(
-    settings: Settings, address: str | None, callbacks: list[str], folder: Path | None = None
-) -> None:
-    """Raises BadInput. Without `folder`, the config's, the files that it names are not read."""
+def check_cluster(settings: Settings, address: str | None, callbacks: list[str], folder: Path) -> None:
+    """Raises BadInput. `folder` is the config's."""
     if not (cluster := chosen_cluster(settings, address)):
         return
     encrypted = cluster.address != LOCAL and safe_address(str(cluster.address)).scheme == "tls"
     if not find_spec("distributed"):
-        raise BadInput("Clusters need Dask. Install it: pip install 'climbtui[cluster]'")
+        raise BadInput(
+            "Clusters need Dask. Install climbtui with its extra `cluster`, or: pip install distributed"
+        )
     if cluster.address == LOCAL and not shutil.which("openssl"):
         raise BadInput("A local cluster needs `openssl`, to keep other users out of it. Install that.")
     if callbacks:
@@ -52,10 +51,9 @@ def check_cluster(
             f"A cluster gets only the variables that you name, even of those in {settings.env_file}. "
             "List them as `cluster: {env: [NAME]}`, or write `env: []` to send none."
         )
-    if folder or not settings.env_file:
-        named_variables(cluster, user_environment(folder, settings.env_file) if folder else os.environ)
-    if encrypted and (folder or not cluster.tls):
-        security(cluster.tls, folder or Path())
+    named_variables(cluster, user_environment(folder, settings.env_file))
+    if encrypted:
+        security(cluster.tls, folder)
 
 
 def named_variables(cluster: Cluster, variables: Mapping[str, str]) -> dict[str, str]:

@@ -8,40 +8,28 @@ from typing import Any
 
 from textual.app import App
 
+from climbtui.base.text import counted
 from climbtui.engine.improve.loop import resume_loop
 from climbtui.engine.request import Overrides
 from climbtui.tui.improve.following import LoopFollowing
-from climbtui.tui.widgets.ask import Ask
+from climbtui.tui.screens.run_more import ask_for_dollars, ask_for_limit, ask_for_runs
 
 
 def go_on(app: App[Any], following: LoopFollowing) -> None:
-    report, resume = following.report, partial(resume_loop, following.loop)
-    spent = report.spent
-    used: float
+    report, spent = following.report, following.report.spent
+
+    def resume(overrides: Overrides, rounds: int | None = None) -> None:
+        following.start(partial(resume_loop, following.loop, overrides=overrides, rounds=rounds))
+
     if report.ending in ("rounds", "patience"):
-        what, used, offer = "rounds", len(report.rounds), max(report.max_rounds, len(report.rounds) + 3) * 1.0
+        played = len(report.rounds)
+        told = f"It has played {counted(played, 'round')}."
+        ask_for_limit(
+            app, "Rounds in all", told, played, lambda rounds: resume(Overrides(), math.ceil(rounds))
+        )
     elif report.ending == "budget" and report.max_runs and spent.runs >= report.max_runs:
-        what, used, offer = "runs", spent.runs, 2 * report.max_runs
+        ask_for_runs(app, spent.runs, report.max_runs, resume)
     elif report.ending == "budget" and round(spent.usd - report.max_usd, 6) >= 0:
-        what, used, offer = "dollars", spent.usd, 2 * report.max_usd
+        ask_for_dollars(app, spent.usd, report.max_usd, resume)
     else:
-        following.start(resume)
-        return
-
-    def problem(text: str) -> str | None:
-        try:
-            enough = used < (float(text) if what == "dollars" else int(text)) < math.inf
-        except ValueError:
-            enough = False
-        return None if enough else f"Give a number of {what} above {used:g}."
-
-    def answered(text: str | None) -> None:
-        if text and what == "rounds":
-            following.start(partial(resume, rounds=int(text)))
-        elif text:
-            overrides = Overrides(max_runs=int(text)) if what == "runs" else Overrides(max_usd=float(text))
-            following.start(partial(resume, overrides=overrides))
-
-    hint = f"{used:g} are used. No finished run is repeated."
-    title = f"Go on, up to how many {what} in all?"
-    app.push_screen(Ask(title, value=f"{offer:.10g}", hint=hint, enter="go on", problem=problem), answered)
+        resume(Overrides())

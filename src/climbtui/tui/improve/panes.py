@@ -12,7 +12,7 @@ from climbtui.base.text import counted
 from climbtui.report.figures import difference_line
 from climbtui.report.improve import Fate, LoopReport, ProposalRow, RoundRow
 from climbtui.report.improve_text import survey_line
-from climbtui.tui.panes.marks import badge, score
+from climbtui.tui.panes.marks import badge, set_scores
 from climbtui.tui.panes.plot import Point
 from climbtui.tui.widgets.document import Paragraph, paragraphs
 from climbtui.tui.widgets.sheet import Sheet
@@ -104,21 +104,13 @@ class RoundsPane(Sheet):
         sign, tone = _SIGNS.get(row.fate, _NO_RUNS)
         title = safe(row.title, "" if tone != "muted" else "muted")
         cells = [safe(row.label, "muted"), safe(f"{sign} {row.fate}", tone), title]
-        return [_columns([*cells, _scores(row, 0), _scores(row, 1)], width)]
+        return [_columns([*cells, set_scores(row.climb, 0), set_scores(row.climb, 1)], width)]
 
 
 def _columns(cells: list[Text], width: int) -> Text:
     widths = [4, 14, 0, 11, 11 * (width >= 72)]
     widths[2] = max(8, width - sum(column + 2 for column in widths if column))
     return Text("  ").join(fit(cell, column) for cell, column in zip(cells, widths, strict=True) if column)
-
-
-def _scores(row: ProposalRow, place: int) -> Text:
-    sets = row.climb.sets if row.climb else []
-    if place >= len(sets) or not sets[place].candidate.runs:
-        return safe("–", "faint")
-    before, after = sets[place].baseline.mean_score, sets[place].candidate.mean_score
-    return Text.assemble((score(before), "muted"), (" → ", "faint"), score(after))
 
 
 def score_points(report: LoopReport) -> list[Point]:

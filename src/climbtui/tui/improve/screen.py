@@ -181,8 +181,7 @@ class LoopScreen(FollowedPage):
             self._ask_about(next((row for row in waiting if row == self._rounds.chosen), waiting[0]))
 
     def action_pause(self) -> None:
-        hold = self.following.controls.hold
-        hold.clear() if hold.is_set() else hold.set()
+        self.following.controls.toggle_hold()
         self.catch_up()
 
     def action_stop(self) -> None:

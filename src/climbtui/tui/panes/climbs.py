@@ -14,7 +14,7 @@ from climbtui.base.text import counted
 from climbtui.report.figures import money
 from climbtui.report.model import Headline
 from climbtui.store.climbs import StoredClimb
-from climbtui.tui.panes.marks import score, standing
+from climbtui.tui.panes.marks import set_scores, standing
 from climbtui.tui.widgets.ask import Ask
 from climbtui.tui.widgets.sheet import Sheet
 from climbtui.tui.widgets.typeset import fit, safe
@@ -123,7 +123,7 @@ class ClimbsPane(Sheet):
         if (head := row.headline) is None:
             return [fit(row.state, 18) + fit(row.error, width - 18, "muted")]
         cost = money(head.usd, head.priced_calls, head.unknown_cost_calls)
-        scores = [_scores(head, place) for place in (0, 1)]
+        scores = [set_scores(head, place) for place in (0, 1)]
         rest = [f"{head.runs:,}", cost, when(head.created), head.id]
         return [_row([row.state, head.title, *scores, *(safe(text, "muted") for text in rest)], width)]
 
@@ -143,15 +143,6 @@ class ClimbsPane(Sheet):
 def when(created: float) -> str:
     this_year = time.localtime(created).tm_year == time.localtime().tm_year
     return time.strftime("%b %d %H:%M" if this_year else "%b %d %Y", time.localtime(created))
-
-
-def _scores(head: Headline, place: int) -> Text:
-    if place >= len(head.sets) or not head.sets[place].candidate.runs:
-        return safe("–", "faint")
-    row = head.sets[place]
-    return Text.assemble(
-        (score(row.baseline.mean_score), "muted"), (" → ", "faint"), score(row.candidate.mean_score)
-    )
 
 
 def _row(cells: list[Text | str], width: int) -> Text:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rich.text import Text
 from textual.binding import Binding
 
-from climbtui.report.figures import SET_NAMES, duration, money
+from climbtui.report.figures import SET_NAMES, duration, money, shown_label
 from climbtui.report.model import SetRow, Stats, TaskRow
 from climbtui.tui.panes.gauges import LABEL_TONES, difference_bar, interval_line
 from climbtui.tui.panes.marks import score, signed
@@ -153,7 +153,7 @@ class ComparisonPane(TaskSheet):
         name = fit(f"all {SET_NAMES[row.set].lower()}", columns.name, "bold")
         if (difference := row.difference) is None:
             return name + safe("  not run" + ("" if self.report and self.report.verdict else " yet"), "muted")
-        remark = safe(difference.label, LABEL_TONES[difference.label])
+        remark = safe(shown_label(row), LABEL_TONES[difference.label])
         if columns.remark > _REMARK + _INTERVAL:
             remark = fit(remark, _REMARK) + safe(
                 f" {signed(difference.low)} to {signed(difference.high)}", "muted"

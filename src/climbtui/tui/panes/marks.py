@@ -67,3 +67,12 @@ def signed(value: float) -> str:
 
 def score(value: float | None) -> str:
     return "–" if value is None else f"{value:.2f}"
+
+
+def set_scores(climb: Headline | None, place: int) -> Text:
+    """The tuning set's, at 0, or the held-out set's, before and after."""
+    if climb is None or place >= len(climb.sets) or not (row := climb.sets[place]).candidate.runs:
+        return safe("–", "faint")
+    return Text.assemble(
+        (score(row.baseline.mean_score), "muted"), (" → ", "faint"), score(row.candidate.mean_score)
+    )

@@ -134,8 +134,7 @@ class ClimbScreen(FollowedPage):
             self.app.push_screen(KeepPrompt(following, self._diff))
 
     def action_pause(self) -> None:
-        hold = self.following.controls.hold
-        hold.clear() if hold.is_set() else hold.set()
+        self.following.controls.toggle_hold()
         self.catch_up()
 
     def action_stop(self) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from climbtui.base.commands import split_command
-from climbtui.base.errors import Cancelled, CannotRun, TimedOut
+from climbtui.base.errors import COULD_NOT_RUN, Cancelled, CannotRun, TimedOut
 from climbtui.base.processes import Finished
 from climbtui.base.text import one_line
 from climbtui.config.models import Agent, AgentRef, as_agent
@@ -22,7 +22,6 @@ from climbtui.workflow.calls.tool_calls import record_calls
 from climbtui.workflow.context import RunContext
 
 _CLIS = {"claude": CLAUDE, "codex": CODEX, "gemini": GEMINI, "opencode": OPENCODE}
-_COULD_NOT_RUN = 69
 
 
 class AgentResult(NamedTuple):
@@ -110,7 +109,7 @@ def _ended(session: Session, done: Finished) -> Session:
 def _read_any_command(done: Finished) -> Session:
     if done.status == 0:
         return Session(done.stdout, ending="done")
-    ending: Ending = "fault" if done.status == _COULD_NOT_RUN else "failed"
+    ending: Ending = "fault" if done.status == COULD_NOT_RUN else "failed"
     return Session(done.stdout, ending=ending, cause=_last_words(done))
 
 

@@ -11,8 +11,6 @@ from climbtui.workflow.calls.call import Caller, Message
 from climbtui.workflow.calls.stand_in import ask_stand_in
 from climbtui.workflow.context import RunContext
 
-__all__ = ["Message", "ask_model"]
-
 
 def ask_model(
     model: ModelRef,

@@ -11,7 +11,8 @@ import msgspec
 
 from climbtui.base.text import one_line
 from climbtui.config.models import ModelRef
-from climbtui.workflow.calls.models import Message, ask_model
+from climbtui.workflow.calls.call import Message
+from climbtui.workflow.calls.models import ask_model
 from climbtui.workflow.context import RunContext
 
 T = TypeVar("T")

@@ -29,7 +29,7 @@ from climbtui.base.files import MEGABYTE, read_text
 from climbtui.config.convert import convert
 from climbtui.config.document import parse_document
 from climbtui.config.models import ModelRef
-from climbtui.workflow.calls.models import Message
+from climbtui.workflow.calls.call import Message
 from climbtui.workflow.calls.replies import Unreadable, ask_json
 from climbtui.workflow.context import RunContext
 

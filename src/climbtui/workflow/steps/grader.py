@@ -10,7 +10,7 @@ from typing import TypeVar
 import msgspec
 
 from climbtui.config.models import Model
-from climbtui.workflow.calls.models import Message
+from climbtui.workflow.calls.call import Message
 from climbtui.workflow.calls.replies import ask_json
 from climbtui.workflow.state import Run, StepPath
 from climbtui.workflow.templates import Template

@@ -12,7 +12,8 @@ from climbtui.base.commands import Command
 from climbtui.config import workflow as keys
 from climbtui.config.models import as_agent
 from climbtui.workflow.calls.agents import run_agent
-from climbtui.workflow.calls.models import Message, ask_model
+from climbtui.workflow.calls.call import Message
+from climbtui.workflow.calls.models import ask_model
 from climbtui.workflow.place import Place, ended
 from climbtui.workflow.scope import Scope
 from climbtui.workflow.source import beside, unlocated, wrong

@@ -13,10 +13,17 @@ import tempfile
 from pathlib import Path
 
 import climbtui
-from benchmarks.speed import resets, runs, scale, start_up, verdicts
+from benchmarks.speed import limits, resets, runs, scale, start_up, verdicts
 from benchmarks.speed.timing import Bench
 
-PARTS = {"runs": runs, "resets": resets, "start-up": start_up, "verdicts": verdicts, "scale": scale}
+PARTS = {
+    "runs": runs,
+    "resets": resets,
+    "start-up": start_up,
+    "verdicts": verdicts,
+    "scale": scale,
+    "limits": limits,
+}
 
 parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
 parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)}; by default, all")

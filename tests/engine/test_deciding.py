@@ -42,7 +42,10 @@ def test_a_dry_run_neither_asks_nor_commits(project):
 
 def test_with_no_auto_nothing_is_allowed(project):
     report = project.versions(mode="auto", **QUICK).climb()
-    assert (report.outcome, report.needs_person) == ("pending", ["brief.sh is not in `auto.files` ([])."])
+    assert (report.outcome, report.needs_person) == (
+        "pending",
+        ["brief.sh is not in `auto.files` (none is listed)."],
+    )
 
 
 def test_each_file_outside_auto_gets_a_line(project):

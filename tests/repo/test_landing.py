@@ -181,3 +181,13 @@ def test_a_kill_during_the_commit_leaves_all_or_nothing_after_the_next_command(
     assert pending.git("status", "--porcelain") == status
     assert (pending.state() == before) != lands
     assert len(pending.git("worktree", "list").splitlines()) == 1
+
+
+def test_resume_makes_an_automatic_commit_whose_hook_a_signal_ended(project, outside):
+    project.versions(mode="auto", auto={"files": ["brief.sh"]})
+    project.hook("pre-commit", "mkdir $OUT/once 2> /dev/null && kill -TERM 0; true")
+    before = project.state()
+    with project.start("run") as process:
+        printed, _ = process.communicate()
+    assert (process.returncode, "interrupted" in printed, project.state()) == (4, True, before)
+    assert project.json("resume", "last", status=0)["commit"] == project.head

@@ -142,3 +142,15 @@ def test_junit_fails_just_when_the_verdict_is_not_keep(project, hostile):
     kept = ElementTree.fromstring(project.cli("show", "last", "--junit").stdout)[0]
     assert [kept.get(count) for count in ("tests", "failures", "errors")] == ["4", "0", "0"]
     assert project.cli("show", "last", "--markdown").stdout.startswith("## climbtui: keep\n")
+
+
+def test_in_a_narrow_terminal_each_task_gets_a_line_of_its_own(project):
+    report = project.versions(rule="means", runs=1).climb()
+    table = format_report(report, 76).split("\n\n")[1].splitlines()
+    assert max(map(len, table)) <= 76
+    assert [line.split()[:3] for line in table[1:4]] == [
+        ["2", "+", "3"],
+        ["baseline", "1", "0%"],
+        ["candidate", "1", "100%"],
+    ]
+    assert format_report(report, 200) == format_report(report)

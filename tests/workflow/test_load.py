@@ -30,8 +30,8 @@ def mistake_in(checkout):
         ("- run: x", 5, "`steps.name` is missing. Add it"),
         ("- name: a", 5, "give one of `run`, `ask`"),
         ("- name: a\n  run: x\n  check: y", 7, "cannot stand beside `run`. Keep one"),
-        ("- name: a/b\n  run: x", 5, "use up to 80 letters"),
-        ("- name: t (pytest)\n  check: always", 5, "use up to 80 letters"),
+        ("- name: a/b\n  run: x", 5, "use up to 80 characters"),
+        ("- name: t (pytest)\n  check: always", 5, "use up to 80 characters"),
         (WORK + WORK, 7, "two steps are called `a`. Rename one"),
         ("- name: a\n  run: cat {{ task }} | wc", 6, "Write: sh -c 'cat {{ task }} | wc'"),
         ("- name: a\n  run: []", 5, "Name a program"),
@@ -162,3 +162,10 @@ def test_jinja_is_imported_only_for_a_template(checkout):
             subprocess.check_output([sys.executable, "-c", script], cwd=checkout.root, text=True).strip()
             == imported
         )
+
+
+@pytest.mark.parametrize("name", ["cafe\u0301", "जाँच", "lint & test ✅"])
+def test_a_step_may_be_named_in_any_script(checkout, name):
+    checkout.write({"w.yaml": {"name": "w", "steps": [{"name": name, "check": "true"}]}})
+    [declared] = load_workflow(checkout.root / "w.yaml", checkout.root).declaration["events"]
+    assert declared["label"] == name

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import shutil
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -28,7 +30,7 @@ def print_report(report: Report, *, as_json: bool) -> None:
     else:
         from climbtui.report.text import format_report
 
-        click.echo(format_report(report))
+        click.echo(format_report(report, shutil.get_terminal_size().columns if sys.stdout.isatty() else None))
 
 
 def print_answer(report: Report, *, as_json: bool) -> None:

@@ -43,6 +43,7 @@ def parse_document(text: str, name: str) -> Node:
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         hint = next((hint for odd, hint in _HINTS.items() if odd in text), "Check the indentation")
+        hint = "Remove the code fence" if text.lstrip().startswith("```") else hint
         problem = ", ".join(filter(None, (error.context, error.problem)))
         raise BadInput(
             f"{name}:{mark.line + 1 if mark else 1}: not valid YAML: {problem}. "

@@ -20,6 +20,13 @@ from climbtui.config.document import (
 
 _STRING = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?')
 _BRACKET = re.compile(r"[\[\]{}]")
+_FIXES = {  # by the character at which the parser gives up
+    "": "It ends too soon, or is empty",
+    "`": "Remove the code fence",
+    "'": "Use double quotes",
+    **dict.fromkeys("/#", "Remove the comment"),
+    **dict.fromkeys("]}", "Remove any comma before the bracket"),
+}
 
 
 class RepeatedKey(ValueError):
@@ -37,7 +44,8 @@ def parse_json(text: str, name: str, *, line: int = 0, parse_float: Callable[[st
         )
     except json.JSONDecodeError as error:
         problem = error.msg.removesuffix(" at").removesuffix(" starting")
-        raise BadInput(f"{name}:{line or error.lineno}: not valid JSON: {problem}. Correct it.") from None
+        fix = _FIXES.get(text[error.pos : error.pos + 1], "Correct it")
+        raise BadInput(f"{name}:{line or error.lineno}: not valid JSON: {problem}. {fix}.") from None
     except RepeatedKey as error:
         line = line or text.count("\n", 0, max(0, text.rfind(json.dumps(error.key, ensure_ascii=False)))) + 1
         raise BadInput(f"{name}:{line}: {error}. Keep one.") from None

@@ -16,7 +16,7 @@ KINDS = ("run", "ask", "agent", "check", "review", "goal", "approval", "loop", "
 Rounds = Annotated[int, Meta(ge=1, le=ROUND_LIMIT)]
 
 # Labels are built from names with `/`, `:` and brackets, so a name that held one could pose as another.
-_NAME = re.compile(r"\w[\w .+-]{0,79}")
+_NAME = re.compile(r"(?!\s)[^/:()\[\]{}]{1,80}")
 
 
 class Combined(Struct, frozen=True):
@@ -190,8 +190,8 @@ def _one_of(keys: dict[str, Any], *, required: bool = True) -> str:
 
 
 def _check_name(name: str | None) -> None:
-    if name is not None and not _NAME.fullmatch(name):
-        raise KeyMistake("name", "use up to 80 letters, digits, spaces and `_ - . +`")
+    if name is not None and not (_NAME.fullmatch(name) and name.isprintable()):
+        raise KeyMistake("name", "use up to 80 characters, with plain spaces and no `/`, `:` or bracket")
 
 
 def _check_steps(steps: list[Step]) -> None:

@@ -72,8 +72,8 @@ def resume_climb(
         raise BadInput(f"Climb {climb.id} is running in another process. Watch it with `climbtui`.")
     with climb.held():
         report = read_report(climb, held=True)
-        if report.verdict == "keep" and report.outcome == "pending":
-            return _concluded(climb, report)  # a kill may have come between the verdict and the commit
+        if report.verdict == "keep":
+            return _concluded(climb, report)  # a signal may have come before the commit, or cut it short
         if report.resumable:
             terms = _next_terms(climb, report, overrides, callbacks)
             forget_report(climb)

@@ -88,7 +88,9 @@ class Git:
                 start_new_session=not terminal,
             )
         if status:
-            raise GitError(str(args[0]), said.strip() or f"exit {status}")
+            raise GitError(
+                str(args[0]), said.strip() or (f"exit {status}" if status > 0 else "it was interrupted")
+            )
         return output
 
     def text(self, *args: str | Path, stdin: bytes | None = None) -> str:

@@ -107,7 +107,7 @@ def _run_hooks(git: Git, index: Git, landing: Landing, undo: Undo) -> bytes:
             ):
                 hooked("hook", "run", "--ignore-missing", str(hook), "--", *map(str, args), terminal=True)
         except GitError as error:
-            refusal = f"The {hook} hook refused the commit:\n{clip(error.said, _SHOWN)}\n"
+            refusal = f"The {hook} hook stopped the commit:\n{clip(error.said, _SHOWN)}\n"
         after = _disk_tree(watcher)
         edits = git.patch(before, after, "--binary") or git.patch(
             landing.change.tree, index.text("write-tree")

@@ -15,8 +15,9 @@ _COMMIT_ROWS = 30  # past this many tasks a commit's message holds the totals al
 _ABSOLUTE_PATH = re.compile(r"(?<![\w.:/~>-])/(?:[^\s/`]+/)+")
 
 
-def format_report(report: Report) -> str:
-    lines = [f"Climb {report.id}: {report.title}", "", *_table(report, with_tasks=True), ""]
+def format_report(report: Report, width: int | None = None) -> str:
+    """If the table is wider than `width`, each task's name gets a line of its own."""
+    lines = [f"Climb {report.id}: {report.title}", "", *_table(report, with_tasks=True, width=width), ""]
     lines += [*map(figures.difference_line, report.sets), "", figures.verdict_line(report)]
     for heading, items in sections(report):
         lines += ["", f"{heading}:", *(f"  - {item}" for item in items)]
@@ -71,7 +72,7 @@ def _missing_lines(missing: list[Missing]) -> list[str]:
     ]
 
 
-def _table(report: Report, *, with_tasks: bool) -> list[str]:
+def _table(report: Report, *, with_tasks: bool, width: int | None = None) -> list[str]:
     from rich.cells import cell_len
 
     rows = list(comparison_rows(report, with_tasks=with_tasks))
@@ -81,4 +82,10 @@ def _table(report: Report, *, with_tasks: bool) -> list[str]:
         gap = " " * (widths[index] - cell_len(cell))
         return cell + gap if index < 3 else gap + cell
 
-    return ["  ".join(padded(*cell) for cell in enumerate(row)) for row in rows]
+    if width is None or sum(widths) + 2 * (len(widths) - 1) <= width:
+        return ["  ".join(padded(*cell) for cell in enumerate(row)) for row in rows]
+    lines = []
+    for number, row in enumerate(rows):
+        lines += [f"{row[0]} ({row[1]})"] if number and row[1] else []
+        lines.append("".join(f"  {padded(*cell)}" for cell in list(enumerate(row))[2:]))
+    return lines

@@ -35,6 +35,7 @@ def settings_path(policy: AutoPolicy, workflow: str) -> str | None:
 
 def judge_edits(edits: list[Edit], policy: AutoPolicy, workflow: str) -> list[ChangedFile]:
     listed = matcher(policy.files, posixpath.dirname(workflow), contents=False)
+    globs = _json(policy.files) if policy.files else "none is listed"
     files = []
     for edit in edits:
         keyed = policy.settings if edit.path == settings_path(policy, workflow) else None
@@ -47,7 +48,7 @@ def judge_edits(edits: list[Edit], policy: AutoPolicy, workflow: str) -> list[Ch
         elif keyed:
             outside = None if edit.values else "does not parse as settings, so its keys cannot be judged"
         else:
-            outside = None if listed(edit.path) else f"is not in `auto.files` ({_json(policy.files)})"
+            outside = None if listed(edit.path) else f"is not in `auto.files` ({globs})"
         files.append(ChangedFile(edit.path, edit.status, outside and f"{edit.path} {outside}.", keys))
     return files
 

@@ -68,7 +68,7 @@ def plot(points: list[Point], level: Level | None, width: int, height: int) -> l
     points = points[-max(1, (width - margin) // 2) :]
     values = [value for point in points for value in (point.value, point.start) if value is not None]
     values += [level.mean - level.spread, level.mean + level.spread] if level else []
-    scores = not level and all(0 <= point.value <= 1 for point in points)
+    scores = all(0 <= point.value <= 1 for point in points) and (not level or min(values) == max(values))
     low, high = (0.0, 1.0) if scores else (min(values), max(values))
     low, high = (low - 1, high + 1) if low == high else (low, high)
 

@@ -51,5 +51,7 @@ class FollowedPage(Page):
         if error:
             told = str(error) if isinstance(error, ClimbError) else "".join(traceback.format_exception(error))
             content += [*paragraphs(told, "bad"), *paragraphs("")]
-        content += paragraphs(format_report(report) if report else "No run has started.")
+        content += paragraphs(
+            format_report(report, self.size.width - 10) if report else "No run has started."
+        )
         self.app.push_screen(Reading("Report", content))

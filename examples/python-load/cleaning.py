@@ -1,0 +1,2 @@
+def cleaned(title):
+    return title.lower()

@@ -1,0 +1,5 @@
+from cleaning import cleaned
+
+
+def slug(title):
+    return "-".join(cleaned(title).split())

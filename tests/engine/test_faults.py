@@ -56,6 +56,14 @@ def test_a_signal_leaves_no_process_and_resume_repeats_no_finished_run(project, 
     assert project.state() == before
 
 
+@pytest.mark.parametrize("ending", ["kill -TERM $$", "exit 143"])
+def test_a_run_that_the_same_signal_ends_is_not_scored(project, outside, ending):
+    project.versions(candidate=f"if mkdir $OUT/once; then kill -TERM $PPID; {ending}; fi; answer", jobs=1)
+    stopped = project.json("run", status=130)
+    assert [cell[2:4] for cell in stopped["cells"]] == [["baseline", "fail"], ["candidate", "cancelled"]]
+    assert project.resume().sets[0].candidate.pass_rate == 1
+
+
 def test_a_running_climb_is_shown_live_and_can_be_neither_resumed_nor_answered_nor_cleaned(project, hanging):
     assert "Removed 0 climbs" in project.cli("clean").stdout
     assert " running " in project.cli("list").stdout

@@ -146,8 +146,8 @@ def test_junit_fails_just_when_the_verdict_is_not_keep(project, hostile):
 
 def test_in_a_narrow_terminal_each_task_gets_a_line_of_its_own(project):
     report = project.versions(rule="means", runs=1).climb()
-    table = format_report(report, 76).split("\n\n")[1].splitlines()
-    assert max(map(len, table)) <= 76
+    table = format_report(report, 72).split("\n\n")[1].splitlines()
+    assert max(map(len, table)) <= 72
     assert [line.split()[:3] for line in table[1:4]] == [
         ["2", "+", "3"],
         ["baseline", "1", "0%"],

@@ -23,6 +23,9 @@ MARK = "CLIMB_RUN"  # inherited by every descendant, so that even a detached dae
 OUTPUT_LIMIT = 16_000_000  # bytes of each stream that are held: the last ones
 _TICK = 0.1
 _GRACE = 0.5  # seconds between SIGTERM and SIGKILL
+# How a command ends, by itself or as a shell reports it, on one of the signals that also stop climbtui.
+_INTERRUPTED = {status for n in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP) for status in (-n, 128 + n)}
+_STOP_FOLLOWS = 1.0  # seconds within which such a signal to climbtui becomes a stop
 
 
 @dataclass(frozen=True)
@@ -111,6 +114,9 @@ class Processes:
                 self.last_output = finished = Finished(process.returncode, stdout, stderr)
                 if not _signal_group(process.pid, 0):  # an empty group's number may go to a stranger
                     self._groups.discard(process.pid)
+        # Ctrl-C reaches a command that is just starting, and a shutdown reaches all. Neither is its failure.
+        if finished.status in _INTERRUPTED and self.stop.wait(_STOP_FOLLOWS):
+            raise Cancelled
         return finished
 
     def _start(

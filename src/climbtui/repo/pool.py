@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import subprocess
 import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from climbtui.base.errors import Cancelled, CannotRun
+from climbtui.base.errors import Cancelled
 from climbtui.base.files import remove
-from climbtui.repo.snapshot import Snapshot
+from climbtui.repo.snapshot import Snapshot, copy_folder
 
 
 class Checkout:
@@ -19,14 +18,7 @@ class Checkout:
         """The snapshot covers the folder around the checkout too, since runs also write to `..`."""
         self.template = template
         self.root = place / template.name
-        # Several times as fast as shutil.copytree, and the other threads go on meanwhile.
-        copied = subprocess.run(
-            ["cp", "-a", template.parent, place], capture_output=True, text=True, check=False
-        )
-        if copied.returncode:
-            raise CannotRun(
-                f"cannot make a checkout: {copied.stderr.strip().splitlines()[-1:] or 'cp failed'}"
-            )
+        copy_folder(template.parent, place)
         self.snapshot = Snapshot(place, template.parent)
         self.touched: list[str] | None = None  # set when nothing has run since it was last looked at
 

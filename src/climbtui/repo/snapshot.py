@@ -10,12 +10,15 @@ import filecmp
 import os
 import shutil
 import stat
+import subprocess
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from climbtui.base.errors import CannotRun
 from climbtui.base.files import remove
+from climbtui.base.text import last_words
 from climbtui.base.turns import one_at_a_time
 
 
@@ -43,26 +46,36 @@ class Snapshot:
 
     def adopt(self) -> None:
         """Take the present state, as after set-up, for the one to go back to."""
-        before = self._times
+        before, old_folders = self._times, self._folders
         self._times, self._folders = {}, {}
         self._take("")
         for path, changed_at in self._times.items():
-            if path not in self._folders and before.get(path) != changed_at:
+            if before.get(path) == changed_at or (path in self._folders and path in old_folders):
+                continue
+            self._saved.add(path)
+            if os.path.dirname(path) in old_folders:  # or else it came with its folder
                 os.makedirs(os.path.dirname(self._saved_in + path), exist_ok=True)
-                shutil.copy2(self._root + path, self._saved_in + path, follow_symlinks=False)
-                self._saved.add(path)
+                if path in self._folders:
+                    copy_folder(self._root + path, self._saved_in + path)
+                else:
+                    shutil.copy2(self._root + path, self._saved_in + path, follow_symlinks=False)
         self._outwait_clock()
 
     def touched(self) -> list[str]:
         """Every known file or folder that may differ, each folder before its contents."""
-        root, lstat, found = self._root, os.lstat, []
+        try:  # from here, the system has fewer names to look up for each file
+            root = os.open(self._root[:-1], os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
+        except OSError:
+            return list(self._times)
+        lstat, found = os.lstat, []
         with one_at_a_time:
             for path, changed_at in self._times.items():
                 try:
-                    if lstat(root + path).st_ctime_ns != changed_at:
+                    if lstat(path or ".", dir_fd=root).st_ctime_ns != changed_at:
                         found.append(path)
                 except OSError:
                     found.append(path)
+            os.close(root)
         return found
 
     def changes(self, touched: list[str], unlisted: frozenset[str]) -> Changes:
@@ -140,6 +153,13 @@ class Snapshot:
         while self._clock.stat().st_ctime_ns == now:
             time.sleep(0.001)
             self._clock.touch()
+
+
+def copy_folder(source: str | Path, target: str | Path) -> None:
+    """Several times as fast as shutil.copytree, and the other threads go on meanwhile."""
+    copied = subprocess.run(["cp", "-a", source, target], capture_output=True, text=True, check=False)
+    if copied.returncode:
+        raise CannotRun(f"cannot make a checkout{last_words(copied.stderr)}")
 
 
 def _mode(place: str) -> int:

@@ -4,8 +4,8 @@ auto:
   files: [prompt.md]
 improve:
   run: python propose.py    # scripted. For a real one: `model: openai:gpt-5` or `agent: claude`
-  proposals: 4
-  rounds: 3
+  proposals: 2
+  rounds: 5
 budget: {usd: 5}
 seed: 1
 tasks:

@@ -54,8 +54,10 @@ def break_the_template():
 
 
 ROUNDS = [
-    [flatter, memorise, do_nothing, ask_for_the_name],
-    [drop_the_check, flatter, break_the_template, explain_care],
+    [flatter, memorise],
+    [do_nothing, ask_for_the_name],
+    [drop_the_check, flatter],
+    [break_the_template, explain_care],
 ]
 ideas = ROUNDS[min(brief["round"], len(ROUNDS)) - 1]
 print(ideas[(brief["proposal"] - 1) % len(ideas)]())

@@ -11,7 +11,7 @@ def test_only_the_good_proposals_are_committed(tmp_path):
         *["discarded", "overfitted", "empty", "committed"],
         *["unseen", "repeated", "broken", "committed"],
     ]
-    allowed = project.json("resume", "last", "--allow", "2.1", status=0)
+    allowed = project.json("resume", "last", "--allow", "3.1", status=0)
     assert allowed["rounds"][-1]["proposals"][0]["fate"] == "refused"
     assert project.git("rev-list", "--reverse", f"{start}..").split() == report["commits"]
     assert project.git("diff", "-U0", start).split("\n")[5:] == [

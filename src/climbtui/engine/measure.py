@@ -92,6 +92,8 @@ class Measurement:
     def _start_runs(self, threads: ThreadPoolExecutor) -> bool:
         """Cancel what is no longer needed and start what is. True if there is more to wait for."""
         state, jobs = self._state, self._state.terms.jobs
+        if not state.over and 2 * len(state.schedule.judged) >= self._controls.most_runs:
+            self._controls.stop.set()
         stopping = state.over or self._controls.stop.is_set()
         for run, each in self._under_way.items():
             if stopping or not state.schedule.needs(run):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import threading
 
 from climbtui.report.model import Report
@@ -23,6 +24,7 @@ class Controls:
     def __init__(self) -> None:
         self.stop = threading.Event()  # ends the runs under way; the climb can be resumed
         self.hold = threading.Event()  # while set, no run starts
+        self.most_runs: float = math.inf  # with so many judged and no verdict, it stops
 
     def toggle_hold(self) -> None:
         self.hold.clear() if self.hold.is_set() else self.hold.set()

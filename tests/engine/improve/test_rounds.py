@@ -50,6 +50,25 @@ def test_the_greater_gain_is_the_one_committed(project, outside):
     assert project.read("brief.sh") == "answer\n"
 
 
+SLOW_TO_PROVE = writes("sleep 0.2; [ $((CLIMB_ATTEMPT % 3)) != 0 ] && answer")
+
+
+def test_a_rival_runs_no_longer_than_the_winner_did(project, outside):
+    prepare(project, outside, [SLOW_TO_PROVE, GOOD], rule="evidence", runs=None, jobs=2)
+    report = improved(project)
+    assert fates(report) == {"1.1": "outdone", "1.2": "committed"}
+    assert report.proposals[0].climb.verdict == "unfinished"
+
+
+def test_it_goes_on_if_a_person_rejects_the_winner(project, outside):
+    prepare(project, outside, [SLOW_TO_PROVE, GOOD], rule="evidence", runs=None, jobs=4, mode="attended")
+    waiting = improved(project)
+    assert fates(waiting) == {"1.1": "unfinished", "1.2": "pending"}
+    assert resumed(project).spent == waiting.spent
+    project.cli("reject", waiting.proposals[1].climb.id)
+    assert fates(resumed(project)) == {"1.1": "pending", "1.2": "rejected"}
+
+
 def test_rounds_without_a_commit_end_it_and_more_rounds_keep_the_risk_within_one(project, outside):
     ideas = [[writes(f"echo no{number}")] for number in range(4)]
     start = prepare(project, outside, *ideas, improve={"rounds": 3})

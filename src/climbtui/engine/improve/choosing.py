@@ -56,11 +56,18 @@ def choose(sitting: Sitting, round: Round) -> None:
             _halt_on(sitting, proposal, report)
 
 
+def outruns(sitting: Sitting, proposal: Proposal, report: Report) -> bool:
+    """Whether this keep ends the race, so that a rival need not run longer than it did."""
+    trusted = not proposal.quotes or _shown_to_carry_over(report)
+    decided = sitting.attended or not (proposal.outside or report.needs_person)
+    return report.verdict == "keep" and report.answerable and trusted and decided
+
+
 def rank(climb: Headline) -> tuple[float, ...]:
-    """Best first, by the tuning tasks alone: to choose by the held-out ones would use them up."""
+    """Best first: the soonest proved, which `outruns` the rest, and then by the tuning tasks alone."""
     before, after = climb.sets[0].baseline, climb.sets[0].candidate
     gain = (after.mean_score or 0) - (before.mean_score or 0)
-    return -round(gain, 9), after.mean_rounds or 0, after.mean_usd or 0
+    return climb.runs, -round(gain, 9), after.mean_rounds or 0, after.mean_usd or 0
 
 
 def _shown_to_carry_over(report: Report) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,13 +13,13 @@ from msgspec.structs import replace
 from climbtui.base.text import counted, one_line
 from climbtui.engine.begin import begin_proposal
 from climbtui.engine.climb import resume_climb
+from climbtui.engine.improve.choosing import outruns, rivals_of
 from climbtui.engine.improve.screening import change_of
 from climbtui.engine.improve.sharing import Baselines, LoopRunner
 from climbtui.engine.improve.sitting import Sitting
 from climbtui.engine.request import Overrides
 from climbtui.engine.watch import Controls, Observer
 from climbtui.report.model import Report
-from climbtui.report.stored import read_headline
 from climbtui.runners.bench import Materials
 from climbtui.runners.contract import Runner
 from climbtui.store.climbs import StoredClimb
@@ -59,24 +60,44 @@ def begin_rivals(sitting: Sitting, round: Round) -> None:
 
 
 def measure_rivals(sitting: Sitting, round: Round) -> None:
-    climbs = (sitting.loop.climb_of(each) for each in round.proposals if each.step == "climbed")
-    unfinished = [climb for climb in climbs if climb and read_headline(climb).verdict == "unfinished"]
+    """Once one is kept, the others would be measured against a commit that is about to be replaced."""
+    rivals = rivals_of(sitting, round)
+    keeps = [report.runs for proposal, _, report in rivals if outruns(sitting, proposal, report)]
+    most_runs = min(keeps, default=math.inf)
+    unfinished = [rival for rival in rivals if rival[2].verdict == "unfinished" and rival[2].runs < most_runs]
     if not unfinished or sitting.allowance.objection():
         return
     baselines, terms = Baselines(), sitting.terms
     stops: list[threading.Event] = []
+    racing: list[Controls] = []
+    news = threading.Lock()
+
+    def tell_the_pace(runs: float) -> None:
+        nonlocal most_runs
+        with news:
+            most_runs = min(most_runs, runs)
+            for controls in racing.copy():
+                controls.most_runs = most_runs
 
     @contextmanager
     def runner(materials: Materials, own_terms: Started) -> Iterator[Runner]:
         with sitting.open_runner(materials, own_terms) as opened:
             yield LoopRunner(opened, materials.manifest, sitting.allowance, baselines)
 
-    def measure(climb: StoredClimb, observer: Observer, controls: Controls) -> Report:
+    def measure(proposal: Proposal, climb: StoredClimb, observer: Observer, controls: Controls) -> Report:
         stops.append(controls.stop)
+        racing.append(controls)
+        tell_the_pace(math.inf)
         overrides = Overrides(jobs=terms.jobs, max_usd=terms.max_usd, cluster=terms.cluster)
-        return resume_climb(climb, _Rival(sitting, observer, controls), controls, overrides, runner=runner)
+        report = resume_climb(climb, _Rival(sitting, observer, controls), controls, overrides, runner=runner)
+        if outruns(sitting, proposal, report):
+            tell_the_pace(report.runs)
+        return report
 
-    works = [partial(sitting.observer.follow, climb, partial(measure, climb)) for climb in unfinished]
+    works = [
+        partial(sitting.observer.follow, climb, partial(measure, proposal, climb))
+        for proposal, climb, _ in unfinished
+    ]
     sitting.together(f"Climbing {counted(len(works), 'proposal')}.", works, stops, len(works))
 
 

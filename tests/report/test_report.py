@@ -9,6 +9,7 @@ from climbtui.report.junit import format_junit
 from climbtui.report.markdown import format_markdown
 from climbtui.report.model import Stats
 from climbtui.report.table import over_tasks
+from climbtui.report.text import sections
 from tests.support import WRONG
 
 QUICK = {"rule": "means", "runs": 2}
@@ -154,3 +155,16 @@ def test_in_a_narrow_terminal_each_task_gets_a_line_of_its_own(project):
         ["candidate", "1", "100%"],
     ]
     assert format_report(report, 200) == format_report(report)
+
+
+@pytest.mark.parametrize(
+    ("check", "said"), [("always", "a: a (true)"), ("{any: [true, always]}", "a: a requires (true)")]
+)
+def test_one_lost_check_is_told_once(project, check, said):
+    flow = "name: f\nsteps: [{name: a, check: %s}]\n"
+    project.versions(files={"f.yaml": flow % "true"}, workflow="f.yaml", run=None, **QUICK)
+    project.write({"f.yaml": flow % check})
+    report = project.climb()
+    [line] = dict(sections(report))["Missing"]
+    assert line.startswith(f"check `f/{said}`")
+    assert "more" not in report.reason

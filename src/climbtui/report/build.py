@@ -9,6 +9,7 @@ from typing import Any
 
 from climbtui.base.text import counted, one_line
 from climbtui.records.summary import Paid
+from climbtui.report.figures import once_each
 from climbtui.report.model import Failed, Forecast, Kept, Report, RunCell
 from climbtui.report.notes import doubts_about, notes_on
 from climbtui.report.stored import with_outcome
@@ -127,7 +128,7 @@ def _unfinished(state: ClimbState, journal: Sequence[entries.Entry]) -> dict[str
 
 
 def _refusal(missing: list[Missing]) -> str:
-    first, count = missing[0], len({(each.kind, each.label) for each in missing})
+    first, count = missing[0], len({(each.kind, each.label) for each in once_each(missing)})
     more = f" And {count - 1} more." if count > 1 else ""
     if not first.task:
         return f"The change touches {first.label}, which {first.baseline}.{more}"

@@ -2,8 +2,13 @@
 
 from __future__ import annotations
 
+from typing import TypeVar
+
 from climbtui.base.text import counted
-from climbtui.report.model import Forecast, Headline, Report, SetRow, Stats
+from climbtui.report.model import Forecast, Headline, Kept, Report, SetRow, Stats
+from climbtui.verdict.findings import Missing
+
+Labelled = TypeVar("Labelled", Missing, Kept)
 
 STATS_HEADINGS = ["Runs", "Pass", "Score", "Rounds", "Cost", "No cost", "Time"]
 SET_NAMES = {"tuning": "Tuning", "held_out": "Held out"}
@@ -65,6 +70,13 @@ def shown_label(row: SetRow) -> str:
         if not found or (row.set == "held_out" and found.label == "NOISE" and found.mean > 0)
         else found.label
     )
+
+
+def once_each(protections: list[Labelled]) -> list[Labelled]:
+    """A plain check has two labels, `N (command)` and `N requires (command)`. A reader needs one."""
+    labels = {each.label for each in protections}
+    twins = ((each, each.label.replace(" requires (", " (", 1)) for each in protections)
+    return [each for each, twin in twins if twin == each.label or twin not in labels]
 
 
 def verdict_line(report: Headline) -> str:

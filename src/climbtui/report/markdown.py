@@ -7,7 +7,7 @@ import re
 from climbtui.base.text import visible
 from climbtui.report import figures
 from climbtui.report.model import Report
-from climbtui.report.text import comparison_rows, sections
+from climbtui.report.text import comparison_rows, sections, shown_tasks
 
 _FOLDED_FROM = 12  # tasks
 _SHOWN_TASKS = 200  # a pull request's comment holds 65,536 characters
@@ -15,13 +15,14 @@ _SHOWN_TASKS = 200  # a pull request's comment holds 65,536 characters
 
 def format_markdown(report: Report) -> str:
     heading, *rows = comparison_rows(report)
-    tasks, totals = rows[: 2 * len(report.tasks)], rows[2 * len(report.tasks) :]
+    count = len(shown_tasks(report))
+    tasks, totals = rows[: 2 * count], rows[2 * count :]
     lines = [f"## climbtui: {report.verdict or 'running'}", "", _escaped(report.reason), ""]
     lines += [*(f"- {_escaped(figures.difference_line(row))}" for row in report.sets), ""]
     if len(report.tasks) < _FOLDED_FROM:
         lines += _table(heading, rows)
     else:
-        which = "Each task" if len(report.tasks) <= _SHOWN_TASKS else f"The first {_SHOWN_TASKS} tasks"
+        which = "Each task that ran" if count <= _SHOWN_TASKS else f"The first {_SHOWN_TASKS} tasks"
         lines += [*_table(heading, totals), "", f"<details><summary>{which}</summary>", ""]
         lines += [*_table(heading, tasks[: 2 * _SHOWN_TASKS]), "", "</details>"]
     for title, items in sections(report):

@@ -8,6 +8,7 @@ from rich.text import Text
 from textual.binding import Binding
 
 from climbtui.base.text import counted, one_line
+from climbtui.report.figures import once_each
 from climbtui.report.model import Report
 from climbtui.tui.panes.tasks import OpenPair
 from climbtui.tui.widgets.document import Paragraph
@@ -34,13 +35,17 @@ class ProtectionsPane(Sheet):
         self._summary = ""
 
     def show(self, report: Report) -> None:
-        missing, kept = list(map(_missing, report.missing)), _kept(report)
+        missing, kept = list(map(_missing, once_each(report.missing))), _kept(report)
         doubts = [
             Entry([Paragraph(prose(reason), lead=safe("? ", "warn"))]) for reason in report.needs_person
         ]
         doubts += [Entry([Paragraph(prose(note), lead=safe("! ", "warn"))]) for note in report.notes]
         entries = missing + doubts + kept if self._risks_first else missing + kept + doubts
-        counts = {"missing": len(missing), "kept": len(report.kept), "to weigh": len(report.needs_person)}
+        counts = {
+            "missing": len(missing),
+            "kept": len(once_each(report.kept)),
+            "to weigh": len(report.needs_person),
+        }
         summary = ", ".join(f"{found:,} {what}" for what, found in counts.items() if found)
         if report.notes:
             summary += f"{', ' if summary else ''}{counted(len(report.notes), 'note')}"
@@ -94,5 +99,5 @@ def _kept(report: Report) -> list[Entry]:
         return [Entry([Paragraph(none, "muted")])]
     return [
         Entry([Paragraph(safe(f"{kept.kind} ", "muted") + safe(kept.label), lead=safe("✓ ", "good"))], pair)
-        for kept in report.kept
+        for kept in once_each(report.kept)
     ]

@@ -36,7 +36,11 @@ def refused(project, *args, **options):
         ({}, ["x.diff", "--from", "main"], "Give one of"),
         ({}, ["--max-usd", "nan"], "must be a number"),
         ({}, ["--cluster", "nonsense"], "is not a cluster's address"),
-        ({"cluster": {"address": "local", "env": ["NEVER_SET"]}}, [], "NEVER_SET, which is not set"),
+        (
+            {"cluster": {"address": "tcp://127.0.0.1:1", "env": ["NEVER_SET"]}},
+            [],
+            "NEVER_SET, which is not set",
+        ),
     ],
 )
 def test_run(project, keys, args, said):

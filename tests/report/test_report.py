@@ -168,3 +168,11 @@ def test_one_lost_check_is_told_once(project, check, said):
     [line] = dict(sections(report))["Missing"]
     assert line.startswith(f"check `f/{said}`")
     assert "more" not in report.reason
+
+
+def test_a_large_suite_lists_only_the_tasks_that_ran(project):
+    tasks = {"tuning": [{"task": f"{n} + 0", "expect": str(n)} for n in range(40)], "held_out": "none"}
+    report = project.versions(tasks=tasks).climb()
+    assert (len(report.tasks), report.runs) == (40, 60)
+    assert "Not listed: 10 tasks with no judged run." in format_report(report)
+    assert format_report(report).count(" + 0 ") == format_markdown(report).count(" + 0 |") == 30

@@ -94,7 +94,7 @@ def test_a_mistake_names_the_file_the_line_and_the_fix(checkout, steps, line, fi
     [
         ("sub/p.md", "one\ntwo {{ tsak }}", "sub/p.md:2: a template has no `tsak`"),
         ("sub/inner.yaml", "name: i\nsteps:\n- {name: a, asks: x}", "sub/inner.yaml:3: unknown key"),
-        ("settings.json", '{\n"a": 1,\n}', "settings.json:3: not valid JSON"),
+        ("settings.json", '{\n"a": 1\n"b": 2}', "settings.json:3: not valid JSON"),
         ("settings.json", '{"a": 1,\n"a": 2}', "settings.json:2: `a` appears twice"),
         ("settings.json", "[]", "settings.json:1: settings must be a mapping"),
         ("w.yaml", "name: w\nsteps:\n- {name: a, ask: x}", "w.yaml:3: step `a` needs a model"),

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import signal
 from concurrent.futures import ThreadPoolExecutor
 
@@ -223,6 +224,7 @@ def test_a_cluster_that_cannot_serve_says_why(project, tmp_path):
         assert unfit.workers[1].poll() is None
 
 
+@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl is not installed")
 def test_a_local_cluster_stays_on_loopback_and_leaves_nothing(project, outside, tmp_path):
     breaches, temporary = fence(tmp_path / "fence"), tmp_path / "tmp"
     temporary.mkdir()

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from climbtui.base.errors import BadInput
@@ -48,6 +50,7 @@ def test_bad_input_names_its_cause(tmp_path, given, callbacks, message):
     check_cluster(given, "none", callbacks, tmp_path)
 
 
+@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl is not installed")
 def test_files_are_read_beside_the_config(tmp_path):
     make_certificate(tmp_path)
     (tmp_path / ".env").write_text("ONLY_IN_FILE=1\n")

@@ -7,6 +7,7 @@ import traceback
 from textual.binding import Binding
 
 from climbtui.base.errors import ClimbError
+from climbtui.report.figures import outcome_line, verdict_line
 from climbtui.tui.following import Following
 from climbtui.tui.panes.tasks import OpenPair
 from climbtui.tui.screens.base import Page
@@ -51,6 +52,8 @@ class FollowedPage(Page):
         if error:
             told = str(error) if isinstance(error, ClimbError) else "".join(traceback.format_exception(error))
             content += [*paragraphs(told, "bad"), *paragraphs("")]
+        if report:  # first, since a banner that is cut short leads here
+            content += [*paragraphs(verdict_line(report), "bold"), *paragraphs(f"{outcome_line(report)}\n ")]
         content += paragraphs(
             format_report(report, self.size.width - 10) if report else "No run has started."
         )

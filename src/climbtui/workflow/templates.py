@@ -13,8 +13,11 @@ from climbtui.workflow.source import beside, where, wrong
 
 NAMES = ["task", "fields", "settings", "output", "steps", "findings", "round"]
 
-_STRING = r"""(?:"(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+')"""
-TAG = re.compile(rf"\{{\{{(?:{_STRING}|(?!\}}\}}).)*+\}}\}}|\{{%(?:{_STRING}|(?!%\}}).)*+%\}}", re.DOTALL)
+# Atomic groups, since Python before 3.11.5 gets a possessive repeat with a lookahead wrong.
+_STRING = r"""(?:"(?>(?:\\.|[^"\\])*)"|'(?>(?:\\.|[^'\\])*)')"""
+TAG = re.compile(
+    rf"\{{\{{(?>(?:{_STRING}|(?!\}}\}}).)*)\}}\}}|\{{%(?>(?:{_STRING}|(?!%\}}).)*)%\}}", re.DOTALL
+)
 
 
 def is_template(text: str) -> bool:

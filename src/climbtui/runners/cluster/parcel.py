@@ -63,7 +63,8 @@ def unpack(packed: bytes, folder: Path, variables: Mapping[str, str]) -> Materia
     for bundle in parcel.bundles:
         unbundle(bundle, root)
     with tarfile.open(fileobj=io.BytesIO(parcel.yardstick)) as archive:
-        archive.extractall(copies, filter="tar")
+        archive.extraction_filter = getattr(tarfile, "tar_filter", None)  # new in Python 3.11.4
+        archive.extractall(copies)
     if users_root.is_dir():  # this worker can see the user's tree, and so might its Python
         check_interpreters(variables, users_root, [])
 

@@ -37,6 +37,11 @@ for step in plan write test review finish; do
   sleep 0.2
 done
 """
+# Each run records a megabyte.
+WORDY = """
+text=$(yes 'a line of text\\n' | head -n 62000 | tr -d '\\n')
+printf '{"kind":"log","message":"%s"}\\n' "$text" >> "$CLIMB_EVENTS"
+"""
 ESCAPE = re.compile(rb"\x1b\[[0-9;?<>$]*[a-zA-Z]")
 
 
@@ -135,6 +140,20 @@ def opening(folder: Path) -> float:
         return terminal.until("task-0")
 
 
+def further(folder: Path, key: str, text: str) -> Callable[[], float]:
+    """From a key on the climb's screen until the next screen shows `text`."""
+
+    def timed() -> float:
+        with Terminal(CLIMBTUI, folder) as terminal:
+            terminal.until("1 climb")
+            terminal.rest(0.5)
+            terminal.press("\r", "task-0")
+            terminal.rest(0.5)
+            return terminal.press(key, text)
+
+    return timed
+
+
 def key_to_paint(folder: Path, repeats: int) -> tuple[float, float, float]:
     """Moving the cursor while 16 runs are under way, and while that climb is paused; then quitting it."""
     times: dict[str, list[float]] = {"live": [], "idle": []}
@@ -150,15 +169,17 @@ def key_to_paint(folder: Path, repeats: int) -> tuple[float, float, float]:
         return median(times["live"]), median(times["idle"]), terminal.quit()
 
 
-def row(name: str, ours: float, reference: float, limit: float) -> None:
+def row(name: str, ours: float, reference: float, limit: float | None) -> None:
     print(
-        f"| {name} | {ours * 1000:.1f} | {reference * 1000:.1f} | {ours / reference:.2f} | {limit} |",
+        f"| {name} | {ours * 1000:.1f} | {reference * 1000:.1f} | {ours / reference:.2f} | {limit or ''} |",
         flush=True,
     )
 
 
 def main(scratch: Path, repeats: int) -> None:
-    def compare(name: str, ours: Callable[[], float], reference: Callable[[], float], limit: float) -> None:
+    def compare(
+        name: str, ours: Callable[[], float], reference: Callable[[], float], limit: float | None
+    ) -> None:
         pairs = [(ours(), reference()) for _ in range(repeats + 1)][1:]
         row(name, median(pair[0] for pair in pairs), median(pair[1] for pair in pairs), limit)
 
@@ -169,6 +190,8 @@ def main(scratch: Path, repeats: int) -> None:
     many = climbed(repository(scratch / "many"), copies=1000)
     long_diff = climbed(repository(scratch / "diff", lines=20_000))
     large = climbed(repository(scratch / "large", tasks=100, runs=10))
+    huge = climbed(repository(scratch / "huge", tasks=1000, runs=5))
+    wordy = climbed(repository(scratch / "wordy", tasks=10, runs=5, work=WORDY))
     busy = repository(scratch / "busy", tasks=30, runs=150, work=BUSY)
 
     def empty() -> float:
@@ -191,6 +214,16 @@ def main(scratch: Path, repeats: int) -> None:
         "Opening a 20,000-line diff, against 10 lines", lambda: opening(long_diff), lambda: opening(small), 2
     )
     compare("Opening a 2,000-run climb, against 18 runs", lambda: opening(large), lambda: opening(small), 2)
+    compare(
+        "Opening 1,000 tasks and 10,000 runs, against 18", lambda: opening(huge), lambda: opening(small), None
+    )
+    compare(
+        "Their report, against the same", further(huge, "v", "Version"), further(small, "v", "Version"), None
+    )
+    pair = "\r", "Output"
+    compare(
+        "A pair in 100 MB of records, against a small one", further(wordy, *pair), further(small, *pair), None
+    )
     live, idle, quitting = key_to_paint(busy, repeats)
     row("Key to paint during a 16-job climb, against idle", live, idle, 2)
     print(f"\nQuitting that climb took {quitting:.2f} s.")

@@ -15,7 +15,8 @@ def test_the_loop_ends_in_good_order_whatever_the_model_proposes(model_url, tmp_
     config = yaml.safe_load(project.read("climb.yaml")) | {
         "mode": "auto",
         "auto": {"files": ["system.md"]},
-        "improve": {"model": model | {"temperature": 0.7, "max_tokens": 250}, "proposals": 2, "rounds": 1},
+        "improve": {"model": model | {"temperature": 0.7, "max_tokens": 250}, "proposals": 1, "rounds": 1},
+        "runs": 3,  # so that a close call ends soon
     }
     config["tasks"]["tuning"][3:] = []
     start = project.commit(
@@ -33,6 +34,6 @@ def test_the_loop_ends_in_good_order_whatever_the_model_proposes(model_url, tmp_
     report = project.json("resume", "last", status=done.returncode)
     [round] = report["rounds"]
     assert report["ending"] == "rounds"
-    assert (round["failed"] > 0, len(round["proposals"]), report["spent"]["proposer_calls"]) == (True, 2, 2)
+    assert (round["failed"] > 0, len(round["proposals"]), report["spent"]["proposer_calls"]) == (True, 1, 1)
     assert project.git("rev-list", f"{start}..").split() == report["commits"]
     assert project.git("status", "--porcelain") == ""

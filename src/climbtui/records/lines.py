@@ -12,9 +12,8 @@ from climbtui.base.files import MEGABYTE, read_bytes
 from climbtui.records.events import LINE_LIMIT, Event, typed
 
 RECORD_LIMIT = 200 * MEGABYTE
-_ENCODER = json.JSONEncoder(
-    ensure_ascii=False, separators=(",", ":")
-)  # msgspec refuses half a surrogate pair
+# Not msgspec, which refuses half a surrogate pair.
+_ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 
 
 @dataclass

@@ -64,12 +64,9 @@ def difference_line(row: SetRow) -> str:
 
 def shown_label(row: SetRow) -> str:
     """Held-out pairs stop once a loss is ruled out, which is seldom enough of them to prove a gain."""
-    found = row.difference
-    return (
-        ""
-        if not found or (row.set == "held_out" and found.label == "NOISE" and found.mean > 0)
-        else found.label
-    )
+    if (found := row.difference) is None:
+        return ""
+    return "" if row.set == "held_out" and found.label == "NOISE" and found.mean > 0 else found.label
 
 
 def once_each(protections: list[Labelled]) -> list[Labelled]:

@@ -34,7 +34,7 @@ def choose(sitting: Sitting, round: Round) -> None:
         )
     for proposal, climb, report in keeps:
         proposal.needs_person = [*proposal.outside, *report.needs_person]
-        if not proposal.quotes or _shown_to_carry_over(report):
+        if _is_general(proposal, report):
             continue
         if _stays_on_tuning(report):
             proposal.step, proposal.reason = "overfitted", _OVERFITTED
@@ -58,9 +58,8 @@ def choose(sitting: Sitting, round: Round) -> None:
 
 def outruns(sitting: Sitting, proposal: Proposal, report: Report) -> bool:
     """Whether this keep ends the race, so that a rival need not run longer than it did."""
-    trusted = not proposal.quotes or _shown_to_carry_over(report)
     decided = sitting.attended or not (proposal.outside or report.needs_person)
-    return report.verdict == "keep" and report.answerable and trusted and decided
+    return report.verdict == "keep" and report.answerable and _is_general(proposal, report) and decided
 
 
 def rank(climb: Headline) -> tuple[float, ...]:
@@ -70,9 +69,10 @@ def rank(climb: Headline) -> tuple[float, ...]:
     return climb.runs, -round(gain, 9), after.mean_rounds or 0, after.mean_usd or 0
 
 
-def _shown_to_carry_over(report: Report) -> bool:
+def _is_general(proposal: Proposal, report: Report) -> bool:
     """The keep rule asks only that the held-out tasks lose nothing, which learning by heart achieves."""
-    return any(row.difference and row.difference.label == "IMPROVEMENT" for row in report.sets[1:])
+    carries_over = any(row.difference and row.difference.label == "IMPROVEMENT" for row in report.sets[1:])
+    return not proposal.quotes or carries_over
 
 
 def _stays_on_tuning(report: Report) -> bool:

@@ -47,9 +47,9 @@ def resume_loop(
         raise BadInput(f"Improve {loop.id} is running in another process. Stop it there first.")
     recover(Store(loop.config_folder))
     with loop.held():
-        terms = overridden(stored_terms(loop), overrides)
-        check_cluster(loop.manifest().settings, terms.cluster, [], loop.config_folder)
-        changed = changed_since(loop, loop.manifest(), Repository.around(loop.config_folder).root)
+        manifest, terms = loop.manifest(), overridden(stored_terms(loop), overrides)
+        check_cluster(manifest.settings, terms.cluster, [], loop.config_folder)
+        changed = changed_since(loop, manifest, Repository.around(loop.config_folder).root)
         # Only once the limit has stopped the loop and been reported, never on the way back from a question.
         stopped_by_budget = loop.read("report.json", LoopReport).ending == "budget"
         doubled = stopped_by_budget and allowance_left(loop, controls).unpriced_limit_reached
